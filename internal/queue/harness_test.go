@@ -3,6 +3,7 @@ package queue
 import (
 	"bytes"
 	"context"
+	"flag"
 	"os"
 	"strings"
 	"sync"
@@ -20,7 +21,10 @@ import (
 // patience is how long a test waits for something that must happen.
 const patience = 20 * time.Second
 
-func TestMain(m *testing.M) { os.Exit(dbtest.Main(m)) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // these tests mostly wait, so the number of cores is no guide
+	os.Exit(dbtest.Main(m))
+}
 
 func open(t testing.TB, location string) *Queue {
 	t.Helper()

@@ -46,19 +46,19 @@ func (e *ending) Error() string {
 	return e.why.Error()
 }
 
-// Snooze, returned by a job, runs it again after d or on a new mark. It is not
+// Snooze is what a job returns to run again after d or on a new mark. It is not
 // a failure. Like Pause and Refused, it may be wrapped.
 func Snooze(d time.Duration, why string) error {
 	return &ending{outcome: snoozed, why: errors.New(why), wait: d}
 }
 
-// Pause, returned by a job, starts no job of its installation before until, on
-// any replica, whatever marks arrive. The job then runs again.
+// Pause is what a job returns to hold its whole installation until then, on
+// every replica, whatever marks arrive. The job then runs again.
 func Pause(until time.Time, why error) error {
 	return &ending{outcome: paused, why: why, until: until}
 }
 
-// Refused, returned by a job, says that only a person can clear the obstacle.
+// Refused is what a job returns when only a person can clear the obstacle.
 // The job is kept and shown, and retried slowly, or at once on a new mark.
 func Refused(why error) error {
 	return &ending{outcome: refused, why: why}
