@@ -83,7 +83,7 @@ type Section struct {
 
 // Groups says which labels name the teams that an entry is credited to.
 type Groups struct {
-	// What a group's label starts with.
+	// What a group's label starts with. If it is empty, entries name no groups.
 	Prefix string `yaml:"prefix"`
 	// The word before the groups' names in an entry.
 	Title string `yaml:"title"`

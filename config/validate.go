@@ -15,7 +15,7 @@ func (r *reader) validate(c *Repo) {
 	r.check("kinds.prefix", &c.Kinds.Prefix, optional(plainLine))
 	r.validateSections(c.Kinds.Sections)
 	r.validateAliases(c.Kinds)
-	r.check("groups.prefix", &c.Groups.Prefix, plainLine)
+	r.check("groups.prefix", &c.Groups.Prefix, optional(plainLine))
 	r.check("groups.title", &c.Groups.Title, title)
 	r.checkEach("exempt.authors", c.Exempt.Authors, login)
 	r.checkEach("exempt.labels", c.Exempt.Labels, plainLine)
