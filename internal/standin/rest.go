@@ -44,6 +44,7 @@ func (h *Hub) routeREST(mux *http.ServeMux) {
 	inRepo("GET", "/releases/{id}", readContents, (*call).getRelease)
 	inRepo("GET", "/releases/tags/{tag...}", readContents, (*call).getRelease)
 	inRepo("PATCH", "/releases/{id}", writeContents, decoding((*call).patchRelease))
+	inRepo("GET", "/branches/{branch...}", readContents, (*call).getBranch)
 	inRepo("GET", "/contents/{path...}", readContents, (*call).getContents)
 	inRepo("GET", "/compare/{range...}", readContents, (*call).getComparison)
 	inRepo("GET", "/git/blobs/{sha}", readContents, unlessEmpty((*call).getBlob))

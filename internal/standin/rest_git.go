@@ -200,6 +200,15 @@ func (c *call) getRef() reply {
 	return missing()
 }
 
+func (c *call) getBranch() reply {
+	name := c.http.PathValue("branch")
+	tip := c.repo.tip(name)
+	if tip == nil {
+		return notFound("Branch not found").reply()
+	}
+	return served(github.Branch{Name: &name, Commit: &github.RepositoryCommit{SHA: &tip.oid}, Protected: new(c.repo.protects(heads + name))})
+}
+
 type refInput struct {
 	Ref, SHA string
 	Force    bool
