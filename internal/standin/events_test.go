@@ -96,3 +96,15 @@ func TestHeldDeliveries(t *testing.T) {
 	}
 	assert.Equal(t, "bbaa", order)
 }
+
+func TestDeliveriesTakeTurns(t *testing.T) {
+	w := newWorld(t)
+	first := w.listen()
+	firstURL := w.App().HookURL
+	second := w.listen()
+	w.DeliverTo(firstURL, w.App().HookURL)
+	w.SetParallel(3)
+	w.repo.CreateLabel("a", "b", "c", "d", "e", "f")
+	assert.Len(t, first(), 3)
+	assert.Len(t, second(), 3)
+}
