@@ -49,5 +49,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(doctorCommand())
+	root.AddCommand(lintCommand())
 	return root
 }
