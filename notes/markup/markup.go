@@ -48,16 +48,31 @@ func documentBlocks() []util.PrioritizedValue {
 	)
 }
 
-// boundedContainer opens no list or quote past maxDepth, and takes no "- - -" for a list.
+// boundedContainer opens no list or quote past maxDepth, and takes no "- - -" for a list. Nor does it
+// open an empty item in a nested list, after which goldmark would close the outer list too.
 type boundedContainer struct{ parser.BlockParser }
 
 func (b boundedContainer) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	line, _ := reader.PeekLine()
-	if _, inList := parent.(*ast.List); !inList && (tooDeep(parent) || isRule(line)) {
+	if _, inList := parent.(*ast.List); !inList && (tooDeep(parent) || isRule(line) || parent.Parent() != nil && isEmptyItem(line)) {
 		return nil, parser.NoChildren
 	}
 	return b.BlockParser.Open(parent, reader, pc)
 }
+
+func (b boundedContainer) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if item, ok := node.LastChild().(*ast.ListItem); ok && node.Parent().Parent() != nil {
+		line, _ := reader.PeekLine()
+		if indent, _ := util.IndentWidth(line, reader.LineOffset()); indent < item.Offset && isEmptyItem(line) {
+			return parser.Close
+		}
+	}
+	return b.BlockParser.Continue(node, reader, pc)
+}
+
+var emptyItem = lazyPattern(`^\s*(?:[-+*]|\d{1,9}[.)])\s*$`)
+
+func isEmptyItem(line []byte) bool { return emptyItem().Match(line) }
 
 func isRule(line []byte) bool {
 	marks := 0

@@ -46,7 +46,7 @@ func blockMark(line string, deep bool) int {
 	if line != "" && strings.IndexByte("#=-*_~[", line[0]) >= 0 && blockStart().MatchString(line) {
 		return 0
 	}
-	if deep {
+	if deep || isEmptyItem([]byte(line)) {
 		return len(strings.TrimSpace(containerStart().FindString(line+"\n"))) - 1
 	}
 	return -1
