@@ -17,8 +17,9 @@ import (
 const (
 	// MaxSize is the largest file that Parse reads, in bytes.
 	MaxSize = 64 << 10
-	// maxValues bounds the work that YAML aliases can multiply.
-	maxValues = 2000
+	// maxValues and maxValueSize bound the work that YAML aliases can multiply.
+	maxValues    = 2000
+	maxValueSize = 255
 	// maxProblems is as many annotations as a check run takes at once.
 	maxProblems = 50
 )

@@ -196,6 +196,9 @@ func TestLimits(t *testing.T) {
 	assert.Contains(t, problems(t, strings.Repeat("#", MaxSize+1))[0].Message, "64 KiB")
 	assert.Contains(t, problems(t, strings.Repeat("[", MaxSize))[0].Message, "depth")
 
+	parsed(t, "groups: {title: "+strings.Repeat("a", 255)+"}")
+	assert.Contains(t, problems(t, "groups: {title: "+strings.Repeat("a", 256)+"}")[0].Message, "255 bytes")
+
 	wide := "kinds: {sections: [&s {title: A, kinds: [" + strings.Repeat("a,", 10000) + "]}" + strings.Repeat(",*s", 10000) + "]}"
 	assert.Contains(t, problems(t, wide)[0].Message, "2000 values")
 

@@ -34,7 +34,7 @@ func resolved(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
 func (r *reader) read(n *yaml.Node, v reflect.Value, key string, choices []string) bool {
 	line := n.Line
 	n = resolved(n)
-	if r.values++; r.values > maxValues || isEmpty(n) {
+	if !r.withinLimits(n, line, key) || isEmpty(n) {
 		return false
 	}
 	if want, ok := fits(n, v.Kind()); !ok {
@@ -72,6 +72,17 @@ func (r *reader) read(n *yaml.Node, v reflect.Value, key string, choices []strin
 	return true
 }
 
+func (r *reader) withinLimits(n *yaml.Node, line int, key string) bool {
+	if r.values++; r.values > maxValues {
+		return false // Parse reports this once.
+	}
+	if len(n.Value) > maxValueSize {
+		r.report(line, key, "the text is longer than the limit of %d bytes", maxValueSize)
+		return false
+	}
+	return true
+}
+
 func fits(n *yaml.Node, kind reflect.Kind) (want string, ok bool) {
 	switch kind {
 	case reflect.Struct, reflect.Map:
@@ -102,10 +113,10 @@ func describe(n *yaml.Node) string {
 func (r *reader) eachPair(n *yaml.Node, key string, visit func(name, value *yaml.Node)) {
 	first := map[string]int{}
 	for pair := range slices.Chunk(n.Content, 2) {
-		if r.values++; r.values > maxValues {
-			return
-		}
 		name := resolved(pair[0])
+		if !r.withinLimits(name, name.Line, key) {
+			continue
+		}
 		folded := strings.ToLower(name.Value)
 		switch line, seen := first[folded]; {
 		case name.Kind != yaml.ScalarNode:

@@ -12,11 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-const (
-	maxValueSize = 255
-	// maxAlternatives bounds a glob's {a,b} groups, whose cost multiplies.
-	maxAlternatives = 3
-)
+// maxAlternatives bounds a glob's {a,b} groups, whose cost multiplies.
+const maxAlternatives = 3
 
 // A rule returns a value in its clean spelling, or an error that reads as the rest of a sentence about it.
 type rule func(value string) (string, error)
@@ -48,8 +45,6 @@ func plainLine(text string) (string, error) {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("must not be empty")
-	case len(text) > maxValueSize:
-		return "", fmt.Errorf("is longer than %d bytes", maxValueSize)
 	case strings.ContainsFunc(text, unicode.IsControl):
 		return "", errors.New("must be one line without control characters")
 	}
