@@ -18,10 +18,13 @@ var (
 		`|[a-zA-Z]*[a-z][A-Z]\w*=\w+` + // restartPolicy=Never
 		`|/[a-z]{3,}(?:/[\w.-]*\w)*` + // /healthz
 		`)$`)
+	apiVersion = pattern(`^v\d(?:alpha|beta)\d$`)
+	dashedName = pattern(`^[a-z]+(?:-[a-z]+)+$`)
 	// website matches the addresses among Kubernetes' domains that people write without a scheme.
 	website = pattern(`^(?:(?:kep|features?|git|issues?|prs?|docs|dl|slack)\.k8s\.io|(?:k8s|kubernetes)\.io(?:$|/docs|/blog))`)
-	// isKind has the longer kinds of object, which the project writes as words.
-	isKind = wordSet(`CustomResourceDefinition PersistentVolumeClaim HorizontalPodAutoscaler PodDisruptionBudget
+	// Kinds of object are written as words, not as code.
+	isShortKind = wordSet(`ConfigMap DaemonSet StatefulSet ReplicaSet CronJob EndpointSlice ResourceClaim ResourceSlice PodGroup`)
+	isLongKind  = wordSet(`CustomResourceDefinition PersistentVolumeClaim HorizontalPodAutoscaler PodDisruptionBudget
 		ResourceClaimTemplate ValidatingAdmissionPolicy MutatingAdmissionPolicy ValidatingWebhookConfiguration
 		MutatingWebhookConfiguration CertificateSigningRequest ClusterRoleBinding VolumeAttributesClass
 		PodCertificateRequest ClusterTrustBundle PodGroupTemplate StorageVersionMigration
@@ -44,14 +47,16 @@ func isAPIName(p paragraph, i int) bool {
 		return !strings.Contains(w.text, "'")
 	case w.plain():
 		return false
+	case w.quoted && dashedName().MatchString(w.text), p.at(i-1).lower == "to" && apiVersion().MatchString(w.text):
+		return true
 	case !upperCamel().MatchString(w.text):
 		return apiPath().MatchString(w.text) && !website().MatchString(w.text)
-	case properNames()[w.lower] != "":
+	case properNames()[w.lower] != "", isShortKind(strings.TrimSuffix(w.text, "s")):
 		return false
 	case w.quoted, hasRole(p, i):
 		return true
 	}
-	return threeHumps().MatchString(w.text) && !isKind(w.text) && !isKind(strings.TrimSuffix(w.text, "s"))
+	return threeHumps().MatchString(w.text) && !isLongKind(w.text) && !isLongKind(strings.TrimSuffix(w.text, "s"))
 }
 
 // commands makes code of a bare "kubectl get". A quoted command is set off already.

@@ -8,6 +8,7 @@ import (
 var identifier = pattern(`^(?:` +
 	`--[a-zA-Z][\w.-]*(?:=[\w.,:/=-]+)?` + // --flag=value
 	`|[a-zA-Z][a-zA-Z0-9]*(?:_[a-zA-Z0-9]+)+(?:\.[a-z]+|=[\w.-]+)?` + // snake_case, ENV_VAR=1
+	`|[a-z]+(?:_[a-z0-9]+)+\{[\w,=]*\}` + // metric_name{label}
 	`|[a-zA-Z][\w.]*\w\(\)` + // call()
 	`|[a-z]{2,}[A-Z]+[a-z]+[A-Z]\w*` + // longLowerCamel
 	`|\.?(?:[a-zA-Z]\w+\.)+[a-zA-Z]*[a-z][A-Z]\w*(?:\.\w+)*` + // spec.nodeName

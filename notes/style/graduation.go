@@ -38,7 +38,7 @@ func graduation(n *note) (string, []edit) {
 			return message, nil
 		}
 		edits := []edit{
-			asObjectOf("Promoted", subject[0]),
+			asObjectOf("Promoted", subject),
 			{last.end() + len(last.trail), clause[stage-1].end(), " to"},
 		}
 		return message, append(edits, tail...)
@@ -46,9 +46,13 @@ func graduation(n *note) (string, []edit) {
 	return "", nil
 }
 
+var isCapitalized = wordSet(`pod pods job jobs service services deployment deployments secret secrets ingress windows docker`)
+
 // asObjectOf puts a verb before the first word of a sentence.
-func asObjectOf(verb string, first word) edit {
-	if first.plain() && (isDeterminer(first.lower) || isEnglishWord(first.lower)) {
+func asObjectOf(verb string, sentence paragraph) edit {
+	first, next := sentence[0], sentence.at(1)
+	isName := properNames()[first.lower] != "" || isCapitalized(first.lower) || next.plain() && isUpper(next.text[0])
+	if first.plain() && (isDeterminer(first.lower) || !isName) {
 		return first.becomes(verb + " " + first.lower)
 	}
 	return first.becomes(verb + " " + first.text)

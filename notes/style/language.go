@@ -31,7 +31,9 @@ func isEnglish(p paragraph) bool {
 	return unknown <= maxUnknown+unknownPerClue*english
 }
 
-func isForeignLetter(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }
+func isForeignLetter(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsMark(r))
+}
 
 // isUnspacedScript is true for scripts in which one run of letters holds many words.
 func isUnspacedScript(r rune) bool {
@@ -51,7 +53,7 @@ var isCommonEnglish = wordSet(`the and for with when where which that this these
 	is are were be been has have had not now new can could should must will would may it its they their you your we
 	or if than then longer more less only all any some after before while without instead also again about
 	faster slower better default required please see here there what how does other between during up out
-	issue feature changes memory leak wrong missing broken users`)
+	issue feature changes memory leak wrong missing broken users improvement improvements speedup settings behavior`)
 
 // isForeignWord has the function words and changelog verbs of languages in the Latin script.
 var isForeignWord = wordSet(`

@@ -5,13 +5,12 @@ import (
 	"sync"
 )
 
-// properNames leaves out names that are also words or commands, such as Pod, Service, Go and Docker.
+// properNames leaves out names that are also words or commands, such as Pod, Go and Docker,
+// and kinds of object, whose lower-case forms are resource names.
 var properNames = sync.OnceValue(func() map[string]string {
 	const list = `API APIs CLI CPU CPUs GPU GPUs JSON YAML CBOR HTTP HTTPS TLS TCP UDP SCTP DNS URL URLs IP IPs IPv4 IPv6
 		CIDR CIDRs UID UIDs UUID JWT OIDC RBAC CEL CRD CRDs CSI CNI CRI CDI DRA HPA PVC PVCs OOM NUMA QoS GA gRPC
-		Kubernetes Linux SELinux AppArmor CoreDNS OpenAPI OpenTelemetry Prometheus GitHub
-		ConfigMap ConfigMaps DaemonSet DaemonSets StatefulSet StatefulSets ReplicaSet ReplicaSets CronJob CronJobs
-		EndpointSlice EndpointSlices ResourceClaim ResourceClaims ResourceSlice ResourceSlices`
+		Kubernetes Linux SELinux AppArmor CoreDNS OpenAPI OpenTelemetry Prometheus GitHub`
 	byLower := map[string]string{}
 	for name := range strings.FieldsSeq(list) {
 		byLower[strings.ToLower(name)] = name

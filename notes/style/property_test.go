@@ -1,3 +1,4 @@
+//nolint:misspell // Misspellings are the input.
 package style
 
 import (

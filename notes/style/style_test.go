@@ -1,3 +1,4 @@
+//nolint:misspell // Misspellings are the input.
 package style
 
 import (
@@ -51,6 +52,10 @@ func TestKubernetesFixes(t *testing.T) {
 	assertFixes(t, Kubernetes, map[string]string{
 		"This PR adds a flag and removes the old one":      "Added a flag and removed the old one.",
 		"Add a flag to list and remove keys":               "Added a flag to list and remove keys.",
+		"Fix data race where go routines can hang":         "Fixed a data race where goroutines can hang.",
+		"Metric a_b{c} has been removed":                   "Removed metric ´a_b{c}´.",
+		"Windows support was added":                        "Added Windows support.",
+		`Moved "node-lease" to v1beta1`:                    "Moved ´node-lease´ to ´v1beta1´.",
 		"Simplifies retries":                               "Simplified retries.",
 		"[kubectl] drop the banner":                        "[kubectl] Dropped the banner.",
 		"Correctly handle tabs":                            "Correctly handled tabs.",
@@ -108,6 +113,7 @@ func TestLeftAlone(t *testing.T) {
 		"corrige un problème avec --wait",
 		"behebt einen Fehler beim Start mit max_age",
 		"Fehler behoben",
+		"de\u0301marrage rapide",
 		"se corrige el error del comando --wait",
 		"korjaa kaatumisen ohjelman alussa",
 		"исправлена ошибка в --wait",

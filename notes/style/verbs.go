@@ -36,7 +36,7 @@ var verbLists = [...]string{
 		detect disable disallow eliminate emit:emitted enable enforce enhance ensure exclude expand expose extend
 		fix forbid:forbade generate graduate handle harden hide:hid honor ignore implement improve include
 		initialize integrate introduce keep:kept let:let loosen lower make:made minimize migrate mitigate modify normalize
-		omit:omitted optimize permit:permitted populate preserve prevent promote propagate protect provide publish
+		omit:omitted optimize permit:permitted pick populate preserve prevent promote propagate protect provide publish
 		raise recognize reduce reintroduce refactor refine refuse reject relax remove rename reorganize replace require resolve
 		respect restrict retain retire revert revise rewrite:rewrote send:sent sanitize simplify speed:sped stabilize standardize
 		streamline suppress

@@ -7,7 +7,8 @@ import (
 )
 
 var (
-	isFault     = wordSet(`bug issue regression race panic deadlock crash`)
+	isFault     = wordSet(`bug issue regression race panic deadlock crash leak`)
+	isFaultKind = wordSet(`data memory goroutine possible potential rare`)
 	isFaultLink = wordSet(`where in that which when with causing condition`)
 	isGateLead  = wordSet(`when if behind under with by promoted graduated`)
 	isGateNoun  = wordSet(`gate gates`)
@@ -24,6 +25,8 @@ func wording(n *note) (string, []edit) {
 			}
 			if w.lower == "bumped" && w == opening {
 				edits = append(edits, w.becomes(inCaseOf(w.text, "updated")))
+			} else if next := p.at(i + 1); w.lower == "go" && strings.TrimSuffix(next.text, "s") == "routine" && next.start == w.end()+1 {
+				edits = append(edits, edit{w.start, next.end(), inCaseOf(w.text, "go") + next.text})
 			} else if article := missingArticle(p[i:], w == opening); article != "" {
 				edits = append(edits, w.becomes(w.text+" "+article))
 			}
@@ -42,6 +45,8 @@ func missingArticle(words paragraph, opens bool) string {
 	switch {
 	case isGate && isGateLead(w.lower):
 		return "the"
+	case w.lower == "fixed" && opens && isFaultKind(next.text) && isFault(words.at(2).text) && isFaultLink(words.at(3).text):
+		return "a"
 	case w.lower != "fixed" || !opens || !isFault(next.text) || !isFaultLink(words.at(2).text):
 		return ""
 	case next.text == "issue":
@@ -49,6 +54,8 @@ func missingArticle(words paragraph, opens bool) string {
 	}
 	return "a"
 }
+
+var isOutcome = wordSet(`added removed`)
 
 var passive = pattern(`^(?:(?:is|are|was|were)(?: now)?|(?:has|have) been)$`)
 
@@ -58,7 +65,7 @@ func activeVoice(n *note) (string, []edit) {
 	clause := n.opening.afterLabel().sentence()
 	head := clause[:min(len(clause), maxWords)]
 	auxiliary := slices.IndexFunc(head, func(w word) bool { return isFinite(w.lower) })
-	participle := slices.IndexFunc(head, func(w word) bool { return w.prose && (w.text == "added" || w.text == "removed") })
+	participle := slices.IndexFunc(head, func(w word) bool { return w.prose && isOutcome(w.text) })
 	if auxiliary < 1 || participle <= auxiliary || !isSubject(clause[:auxiliary]) ||
 		!passive().MatchString(n.text[clause[auxiliary].start:clause[participle-1].end()]) {
 		return "", nil
@@ -73,7 +80,7 @@ func activeVoice(n *note) (string, []edit) {
 	}
 	verb, last := upperFirst(clause[participle].text), clause[auxiliary-1]
 	return fmt.Sprintf(`Open with "%s".`, verb), []edit{
-		asObjectOf(verb, clause[0]),
+		asObjectOf(verb, clause),
 		{last.end() + len(last.trail), clause[participle].end(), ""},
 	}
 }
