@@ -50,5 +50,6 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(doctorCommand())
 	root.AddCommand(lintCommand())
+	root.AddCommand(renderCommand())
 	return root
 }

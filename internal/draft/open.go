@@ -40,11 +40,12 @@ func Open(f Files, p Project) (*Draft, error) {
 		}
 	}
 	switch {
-	case len(blocks) == 0:
-	case file == nil:
-		d.adoptFile()
-	default:
+	case file != nil && len(blocks) > 0:
 		d.file = *file
+	case file != nil:
+		d.file.Thanks = file.Thanks
+	case len(blocks) > 0:
+		d.adoptFile()
 	}
 	for _, number := range slices.Sorted(maps.Keys(d.notes)) {
 		n := d.notes[number]

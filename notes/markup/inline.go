@@ -174,7 +174,7 @@ func opensTag(s string) bool {
 
 // mayBeEmail matters because an address in angle brackets may hold a backtick.
 func mayBeEmail(s string) bool {
-	at := strings.IndexAny(s, "@< \t\n")
+	at := strings.IndexAny(s, "@<;\\ \t\n")
 	return at >= 0 && s[at] == '@'
 }
 

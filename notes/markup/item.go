@@ -116,13 +116,15 @@ func tidy(note string) string {
 }
 
 // expandTabs turns the tabs that decide a line's nesting into spaces, as indenting moves tab stops.
-// Where there is a fence, other leading tabs may be code, and stay.
+// Those between fences are code, and stay.
 func expandTabs(note string) string {
-	fenced := strings.Contains(note, "```") || strings.Contains(note, "~~~")
+	fenced := false
 	var out strings.Builder
 	for line := range strings.Lines(note) {
 		rest := strings.TrimLeft(line, " \t>-+*.)0123456789")
-		if fenced && line[0] == '\t' && !strings.HasPrefix(rest, "```") && !strings.HasPrefix(rest, "~~~") {
+		if strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "~~~") {
+			fenced = !fenced
+		} else if fenced {
 			out.WriteString(line)
 			continue
 		}

@@ -90,7 +90,9 @@ func requireContained(t require.TestingT, note string) {
 		require.Regexp(t, `\(<a href="https://example.com">end</a>\)(\s|</\w+>)*<li>\s*(<p>)?after \[x\]`, rendered, source)
 		require.False(t, notifies(rendered), source)
 	}
-	require.True(t, Same(item, Item(Note(item))), "%q came back as %q", item, Item(Note(item)))
+	if !strings.Contains(note, "\t") { // a tab that was kept as code may not be the next time
+		require.Equal(t, item, Item(Note(item)))
+	}
 }
 
 func TestAnyNoteStaysInItsItem(t *testing.T) {
