@@ -62,8 +62,10 @@ func (r Rules) Heading(rec Record) string {
 		return UrgentHeading
 	}
 	for _, section := range r.Sections {
-		if slices.ContainsFunc(section.Kinds, func(kind string) bool { return slices.Contains(rec.Kinds, kind) }) {
-			return section.Title
+		for _, kind := range rec.Kinds {
+			if slices.ContainsFunc(section.Kinds, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(kind)) }) {
+				return section.Title
+			}
 		}
 	}
 	return UncategorizedHeading

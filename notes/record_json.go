@@ -37,14 +37,14 @@ var recordKeys = sync.OnceValue(func() map[string]bool {
 // The error is a *RecordsError.
 func ReadRecords(data []byte) ([]Record, error) {
 	data = withoutBOM(data)
-	fail := func(offset int64, reason string) ([]Record, error) {
-		return nil, &RecordsError{1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")), reason}
+	fail := func(offset int64, reason string) error {
+		return &RecordsError{1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")), reason}
 	}
 	if !utf8.Valid(data) {
-		return fail(int64(bytes.IndexRune(data, utf8.RuneError)), "the text is not UTF-8")
+		return nil, fail(int64(bytes.IndexRune(data, utf8.RuneError)), "the text is not UTF-8")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
-	malformed := func() ([]Record, error) {
+	malformed := func() error {
 		// Only a whole-file pass knows the offset of a syntax error.
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 			return fail(syntax.Offset-min(1, syntax.Offset), "not valid JSON: "+syntax.Error())
@@ -52,7 +52,7 @@ func ReadRecords(data []byte) ([]Record, error) {
 		return fail(decoder.InputOffset(), "expected an object that maps pull request numbers to records")
 	}
 	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return malformed()
+		return nil, malformed()
 	}
 	byNumber := map[int]Record{}
 	for decoder.More() {
@@ -61,21 +61,21 @@ func ReadRecords(data []byte) ([]Record, error) {
 		start := decoder.InputOffset()
 		var fields map[string]json.RawMessage
 		if err != nil || decoder.Decode(&fields) != nil || fields == nil {
-			return malformed()
+			return nil, malformed()
 		}
 		rec, err := decodeRecord(key, bytes.TrimLeft(data[start:decoder.InputOffset()], ": \t\r\n"), fields)
 		if err != nil {
-			return fail(start, fmt.Sprintf("record %q: %v", key, err))
+			return nil, fail(start, fmt.Sprintf("record %q: %v", key, err))
 		}
 		if _, taken := byNumber[rec.PRNumber]; !taken || key == strconv.Itoa(rec.PRNumber) {
 			byNumber[rec.PRNumber] = rec
 		}
 	}
 	if _, err := decoder.Token(); err != nil {
-		return malformed()
+		return nil, malformed()
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return malformed()
+		return nil, malformed()
 	}
 	return sortedRecords(slices.Collect(maps.Values(byNumber))), nil
 }

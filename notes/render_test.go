@@ -34,7 +34,7 @@ func TestRenderLaysOutARelease(t *testing.T) {
 	urgent, hidden := sampleRecord(1, "Act.", "bug", "feature"), sampleRecord(2, "Hidden.", "design")
 	urgent.ActionRequired, hidden.DoNotPublish = true, true
 	got := notes.Render(notes.Document{Release: "v1.5.0", Previous: "v1.4.0", Contributors: true, Records: []notes.Record{
-		sampleRecord(3, "Loose.", "unknown"), sampleRecord(4, "Z.", "bug", "feature"), sampleRecord(5, "a\nb.", "feature"), sampleRecord(6, " ", "bug"), urgent, hidden,
+		sampleRecord(3, "Loose.", "unknown"), sampleRecord(4, "Z.", "bug", "feature"), sampleRecord(5, "a\nb.", "Feature "), sampleRecord(6, " ", "bug"), urgent, hidden,
 	}}, notes.DefaultRules())
 	assert.Equal(t, "# v1.5.0\n\n## Changelog since v1.4.0\n\n## Urgent Upgrade Notes\n\n### (No, really, you MUST read this before you upgrade)\n\n"+
 		"- Act. "+sampleCredit(1)+"\n\n## Changes by Kind\n\n### Feature\n\n- A\n  b. "+sampleCredit(5)+"\n- Z. "+sampleCredit(4)+"\n\n"+

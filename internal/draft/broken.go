@@ -86,7 +86,8 @@ func (d *Draft) checkSwallowed(blocks []*block, found map[int][]*block) error {
 			continue
 		}
 		for number, link := range pullLinks(b.Source) {
-			if n := d.notes[number]; found[number] == nil && d.isOurs(number, link) && (n == nil || n.stands()) {
+			expected := d.opened.JSON == nil || d.Has(number) && d.notes[number].stands()
+			if expected && found[number] == nil && d.isOurs(number, link) {
 				return &BrokenError{MarkdownFile, b.Line, fmt.Sprintf(
 					"a code fence or HTML comment that starts here is not closed, and swallows the entry of #%d; close it", number)}
 			}

@@ -1,6 +1,7 @@
 package draft_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,7 @@ func TestARewordedEntryKeepsItsTextAndFollowsItsLabels(t *testing.T) {
 	assert.Contains(t, string(f.Markdown), line(1, "By command."))
 	f = put(t, edit(t, f, "By command.", "By hand again."), forced(note(1, "By command."), 1))
 	assert.Equal(t, "By hand again.", entry(t, f, 1).Record.Text, "a command is applied once")
+	assert.Equal(t, "By command.", entry(t, put(t, f, forced(note(1, "By command."), 2)), 1).Record.Text)
 }
 
 func TestTheJSONGetsARewordingWithoutTheBotsEscapes(t *testing.T) {
@@ -58,7 +60,7 @@ func TestADeletedEntryStaysDeletedUntilForced(t *testing.T) {
 }
 
 func TestAnEditedCreditStays(t *testing.T) {
-	both := strings.TrimSuffix(credit(1), ")") + ", [@maintainer](https://github.com/maintainer))"
+	both := strings.Replace(credit(1), ", ", ", [#9]("+repoURL+"/pull/9), [@maintainer](https://github.com/maintainer), ", 1)
 	f := put(t, edit(t, twoBugs(t), credit(1), both), note(1, "Added a guard.", "feature", "sig/cli"))
 	assert.Contains(t, string(f.Markdown), "### Feature\n\n- Added a guard. "+both+"\n")
 }
@@ -113,6 +115,12 @@ func TestMoveCarriesEveryEdit(t *testing.T) {
 	assert.Equal(t, "maintainer", entry(t, f, 1).ReviewedBy)
 }
 
+func TestARewordingInLowerCaseSurvivesAMove(t *testing.T) {
+	from, to := open(t, edit(t, put(t, draft.Files{}, note(1, "gRPC works.")), "GRPC", "gRPC")), open(t, draft.Files{})
+	draft.Move(1, from, to)
+	assert.Contains(t, string(put(t, to.Files(), note(1, "gRPC works.")).Markdown), line(1, "gRPC works."))
+}
+
 func TestMoveKeepsTheEditedOneOfTwo(t *testing.T) {
 	plain, reworded := twoBugs(t), edit(t, twoBugs(t), "a crash", "a rare crash")
 	for _, pair := range [][2]draft.Files{{plain, reworded}, {reworded, plain}} {
@@ -126,7 +134,7 @@ func TestMoveKeepsTheEditedOneOfTwo(t *testing.T) {
 
 func TestHandEditsOfTheJSON(t *testing.T) {
 	f := editJSON(t, twoBugs(t), `"pr_number": 1,`, `"pr_number": 1, "do_not_publish": true, "ticket": {"id": 7},`)
-	f = editJSON(t, f, `"text": "Fixed a leak."`, `"text": "Plugged a leak."`)
+	f.JSON = []byte(strings.ReplaceAll(string(f.JSON), "Fixed a leak.", "Plugged a leak."))
 	assert.True(t, open(t, f).Changed())
 	f = put(t, f, note(1, "Fixed a crash."), note(2, "Fixed a leak."))
 	assert.True(t, strings.HasSuffix(string(f.Markdown), bugs+"\n\n"+line(2, "Plugged a leak.")), string(f.Markdown))
@@ -196,6 +204,17 @@ func TestChangedRulesRefileUneditedEntries(t *testing.T) {
 	require.NoError(t, err)
 	d.Put(n)
 	assert.Equal(t, notes.Render(notes.Document{Release: "v1.5.0", Previous: "v1.4.0", Records: []notes.Record{n.Record}}, p.Rules), string(d.Files().Markdown))
+}
+
+func TestReorderedSectionsFollowTheRules(t *testing.T) {
+	list := []draft.Note{note(1, "A.", "bug"), note(2, "B.", "feature"), note(3, "C.", "cleanup")}
+	p := project()
+	slices.Reverse(p.Rules.Sections)
+	d, err := draft.Open(put(t, draft.Files{}, list...), p)
+	require.NoError(t, err)
+	want := notes.Document{Release: "v1.5.0", Previous: "v1.4.0", Records: []notes.Record{list[0].Record, list[1].Record, list[2].Record}}
+	assert.Equal(t, notes.Render(want, p.Rules), string(d.Files().Markdown))
+	assert.True(t, d.Changed())
 }
 
 func TestReview(t *testing.T) {

@@ -41,7 +41,8 @@ func (d *Draft) Entries() []Entry {
 			}
 		}
 		e.Record.Markdown = strings.TrimPrefix(e.Record.Markdown, "- ")
-		e.Version = digest(fmt.Sprint(e.Record.Text, 0, e.Heading, 0, e.ReviewedBy, e.Record.Kinds, e.Record.SIGs, e.Hidden, e.Withdrawn))
+		e.Version = digest(fmt.Sprintf("%q %q %q %q %q %t %t",
+			e.Record.Text, e.Record.Markdown, e.Heading, e.ReviewedBy, e.Record.Kinds, e.Hidden, e.Withdrawn))
 		entries = append(entries, e)
 	}
 	return entries

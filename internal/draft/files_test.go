@@ -61,6 +61,11 @@ func TestFormattingIsNoRewording(t *testing.T) {
 		string(d.Files().Markdown))
 }
 
+func TestAListIndentedWithTabsKeepsItsNesting(t *testing.T) {
+	f := edit(t, twoBugs(t), "a crash.", "crashes:\n\t- on start\n\t\t- when empty")
+	assert.Equal(t, "Fixed crashes:\n  - on start\n      - when empty", entry(t, f, 1).Record.Text)
+}
+
 func TestAnEntryQuotedInAPersonsListIsNoEntry(t *testing.T) {
 	list := "- Worth a look:\n  " + line(1, "Fixed a crash.")
 	for _, f := range []draft.Files{twoBugs(t), edit(t, twoBugs(t), line(1, "Fixed a crash."), "")} {

@@ -20,6 +20,8 @@ type fileState struct {
 	Dependencies string `json:"dependencies,omitempty"`
 	External     string `json:"external,omitempty"`
 	Contributors string `json:"contributors,omitempty"`
+	// Sections is a digest of the configured titles, in their order.
+	Sections string `json:"sections,omitempty"`
 	// Thanks is the last argument of SetContributors.
 	Thanks bool `json:"thanks,omitempty"`
 }

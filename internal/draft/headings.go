@@ -98,8 +98,8 @@ func (at place) name() string {
 
 // spot returns where to find the section on any page. The bot's own have no level.
 func (s *section) spot() place {
-	if p := (place{Title: s.name}); s.role <= kind && s.role != handMade && s.role != changes {
-		return p
+	if s.role <= kind && s.role != handMade && s.role != changes {
+		return place{Title: s.name}
 	}
 	return s.place
 }
@@ -193,4 +193,33 @@ func (p *page) endOf(i int) int {
 		end++
 	}
 	return end
+}
+
+func (p *page) kindsDigest() string { return digest(strings.Join(p.kinds, "\n")) }
+
+// sortKinds puts the kinds' sections, with their subsections, into the configured order.
+// It reports whether any moved.
+func (p *page) sortKinds() bool {
+	var sorted [][]*section
+	for _, name := range p.kinds {
+		if i := slices.Index(p.sections, p.homes[name]); i >= 0 {
+			sorted = append(sorted, p.sections[i:p.endOf(i)])
+		}
+	}
+	var sections []*section
+	gaps := map[*block]string{}
+	for i := 0; i < len(p.sections); {
+		if s := p.sections[i]; s.role == kind {
+			gaps[sorted[0][0].head] = s.head.Gap
+			sections, sorted, i = append(sections, sorted[0]...), sorted[1:], p.endOf(i)
+		} else {
+			sections, i = append(sections, s), i+1
+		}
+	}
+	for head, gap := range gaps {
+		head.Gap = gap
+	}
+	moved := !slices.Equal(sections, p.sections)
+	p.sections = sections
+	return moved
 }

@@ -11,9 +11,11 @@ import (
 	"relnote/notes/markup"
 )
 
-// The parts of a credit. A formatter may have wrapped it and added backslashes.
+// The parts of a credit. A formatter may have wrapped it and added backslashes, and a person more
+// pull requests and authors.
 const (
 	pullLinkExpr   = `\(\[\\?#(\d{1,9})\]\(<?([^\s<>()]*)>?\)`
+	otherPullExpr  = `\[\\?#\d+\]\([^\s()]*\)`
 	authorLinkExpr = `\[\\?@((?:[^\[\]\\]|\\.|\[bot\])*)\]\(<?([^\s<>()]*)>?\)`
 	spaceExpr      = `[\s>]*`
 	groupsExpr     = `\\?\[(?:[^\[\]]|\\[\[\]])*\]`
@@ -21,7 +23,7 @@ const (
 
 var (
 	creditPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^` + pullLinkExpr + `,` + spaceExpr + authorLinkExpr +
+		return regexp.MustCompile(`^` + pullLinkExpr + `(?:,` + spaceExpr + otherPullExpr + `)*,` + spaceExpr + authorLinkExpr +
 			`(?:(?:,|,?\s+and)` + spaceExpr + authorLinkExpr + `)*\)` + `(?:` + spaceExpr + groupsExpr + `)?(?:\s*<!--.*-->)?$`)
 	})
 	pullLinkPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pullLinkExpr) })
@@ -65,7 +67,11 @@ func creditOffset(text string) int { return max(0, strings.LastIndex(text, "([")
 func normalized(source string) string {
 	marker, length := markerOf(source)
 	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(source[length:], "\r\n", "\n")), "\n")
+	fenced := strings.Contains(source, "```") || strings.Contains(source, "~~~")
 	for i := 1; i < len(lines); i++ {
+		if rest := strings.TrimLeft(lines[i], " \t"); !fenced && strings.Contains(lines[i], "\t") {
+			lines[i] = strings.Repeat(" ", indentOf(lines[i])) + rest // tab stops would shift
+		}
 		spaces := len(lines[i]) - len(strings.TrimLeft(lines[i], " "))
 		if lines[i] = lines[i][min(spaces, len(marker)):]; spaces < len(marker) {
 			lines[i] = strings.TrimPrefix(lines[i], "\t")
@@ -98,9 +104,13 @@ func markerOf(source string) (marker string, length int) {
 	return marker, length
 }
 
-func indentOf(line string) int {
-	blank := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(blank) + 3*strings.Count(blank, "\t")
+func indentOf(line string) (columns int) {
+	for _, c := range line[:len(line)-len(strings.TrimLeft(line, " \t"))] {
+		if columns++; c == '\t' {
+			columns = (columns + 3) / 4 * 4
+		}
+	}
+	return columns
 }
 
 // creditDigest ignores wrapping and escapes.

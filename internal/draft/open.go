@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,9 +46,12 @@ func Open(f Files, p Project) (*Draft, error) {
 	case len(blocks) > 0:
 		d.adoptFile()
 	}
-	for _, number := range slices.Sorted(maps.Keys(d.notes)) {
-		n := d.notes[number]
-		n.standing = found[number]
+	if d.file.Sections != "" && d.file.Sections != d.page.kindsDigest() {
+		d.touched = d.page.sortKinds()
+	}
+	d.file.Sections = "" // set again on writing
+	for _, n := range d.sortedNotes() {
+		n.standing = found[n.record.PRNumber]
 		if n.Version == 0 {
 			d.adopt(n, file != nil || f.Markdown == nil)
 		} else {
@@ -106,7 +108,12 @@ func (d *Draft) findEntries(blocks []*block) map[int][]*block {
 
 func (d *Draft) isAsRecorded(number int, start string) bool {
 	n := d.notes[number]
-	return n != nil && shows(start, n.record.Text)
+	return n != nil && n.isWordedAs(start)
+}
+
+// isWordedAs also knows a rewording that the bot would write otherwise, such as one in lower case.
+func (n *note) isWordedAs(start string) bool {
+	return shows(start, n.record.Text) || markup.Note(start) == n.record.Text
 }
 
 // shows reports whether an entry's start says this text, however it is wrapped and escaped.
@@ -147,11 +154,7 @@ func (d *Draft) takeInEdits(n *note) {
 	publishingEdited := n.record.DoNotPublish != n.unpublished()
 	textEdited := digest(n.record.Text) != n.Text && strings.TrimSpace(n.record.Text) != ""
 	if textEdited && len(n.standing) > 0 {
-		// If the entry was reworded as well, it wins. The record's markdown is how it stood.
-		n.pickPrimary()
-		was := readEntry("- " + n.record.Markdown + "\n")
-		textEdited = was != nil && markup.Same(was.start, n.standing[0].entry.start)
-		n.Edited = true
+		n.Edited, textEdited = true, n.standsAsWritten() // a rewording in the Markdown wins
 	}
 	text := n.record.Text
 	switch {
@@ -175,6 +178,14 @@ func (d *Draft) takeInEdits(n *note) {
 	}
 }
 
+// standsAsWritten is for a record whose text is no longer the one from which the bot wrote the entry.
+func (n *note) standsAsWritten() bool {
+	n.pickPrimary()
+	text := markup.Note(n.standing[0].entry.start)
+	was := readEntry("- " + n.record.Markdown + "\n")
+	return digest(text) == n.Text || was != nil && shows(was.start, text)
+}
+
 // observe records a standing entry's wording and heading.
 func (d *Draft) observe(n *note) {
 	n.pickPrimary()
@@ -192,10 +203,10 @@ func (n *note) pickPrimary() {
 	if len(n.standing) < 2 {
 		return
 	}
-	best, bestScore, start := 0, 0, notes.EntryStart(n.record.Text)
+	best, bestScore := 0, 0
 	for i, b := range n.standing {
 		score := 0
-		for _, trait := range []bool{b.in.name == n.Heading, b.in.role == kind || b.in.role == urgent, b.entry.start == start} {
+		for _, trait := range []bool{b.in.name == n.Heading, b.in.role == kind || b.in.role == urgent, n.isWordedAs(b.entry.start)} {
 			if score *= 2; trait {
 				score++
 			}

@@ -151,11 +151,12 @@ func TestNoHandEditIsLost(t *testing.T) {
 			"reword": func(t *rapid.T) {
 				handEdit(t, func(w *wish, line string) string {
 					w.text = fmt.Sprintf("By hand %d.", step)
-					return "- " + w.text + line[strings.Index(line, " ([#"):]
+					_, rest, _ := strings.Cut(line, " ([#")
+					return "- " + w.text + " ([#" + rest
 				})
 			},
 			"delete": func(t *rapid.T) {
-				handEdit(t, func(w *wish, line string) string {
+				handEdit(t, func(w *wish, _ string) string {
 					w.deleted = true
 					return "<!-- deleted -->\n"
 				})

@@ -153,7 +153,7 @@ func (p *page) mendSeams() {
 		}
 		s.body = body
 		if s.head != nil && s.head.gone {
-			s.head, s.role, s.Level = nil, handMade, 0
+			s.head, s.role, s.place = nil, handMade, place{}
 		}
 	}
 	p.sections = slices.DeleteFunc(p.sections, func(s *section) bool {

@@ -130,7 +130,8 @@ func (d *Draft) json() []byte {
 		s := n.state
 		s.Version, s.Text, s.Links = formatVersion, digest(n.record.Text), n.formerLinks()
 		if i == 0 {
-			s.File = &d.file
+			s.File = new(d.file)
+			s.File.Sections = d.page.kindsDigest()
 		}
 		encoded, _ := json.Marshal(s) // plain data
 		records[i] = n.record

@@ -5,16 +5,36 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
+
+// maxInlines bounds the pieces of a paragraph among which emphasis is matched, in quadratic time.
+const maxInlines = 1000
+
+type boundedEmphasis struct{ parser.InlineParser }
+
+func (b boundedEmphasis) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if parent.ChildCount() > maxInlines {
+		return nil
+	}
+	return b.InlineParser.Parse(parent, block, pc)
+}
 
 var (
 	converter = sync.OnceValue(func() goldmark.Markdown {
 		return goldmark.New(
 			goldmark.WithParser(parser.NewParser(
 				parser.WithBlockParsers(documentBlocks()...),
-				parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+				parser.WithInlineParsers(
+					util.Prioritized(parser.NewCodeSpanParser(), 100),
+					util.Prioritized(parser.NewLinkParser(), 200),
+					util.Prioritized(parser.NewRawHTMLParser(), 400),
+					util.Prioritized(boundedEmphasis{parser.NewEmphasisParser()}, 500),
+				),
 			)),
 			goldmark.WithRendererOptions(html.WithUnsafe()),
 		)

@@ -1,0 +1,22 @@
+package draft
+
+import "relnote/notes"
+
+// Accept gives an entry a text that its pull request cannot, and adds the entry if need be.
+// It counts as a hand edit, so putting the pull request's own note, or its lack of one, keeps it.
+func (d *Draft) Accept(in Note) error {
+	number := in.Record.PRNumber
+	if n := d.notes[number]; n == nil || n.Withdrawn {
+		d.Put(in)
+	}
+	if err := d.Reword(number, in.Record.Text); err != nil {
+		return err
+	}
+	n := d.notes[number]
+	n.Edited, d.touched = true, true
+	if in.Record.ActionRequired && len(n.standing) > 0 && !n.Moved && n.Heading != notes.UrgentHeading {
+		d.replace(n, n.standing[0].entry, d.page.home(notes.UrgentHeading))
+		n.Moved = true
+	}
+	return nil
+}
