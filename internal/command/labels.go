@@ -1,0 +1,90 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"relnote/notes"
+)
+
+func (d *decision) changeLabels(c notes.Command) {
+	// Templates leave a bare "/kind" in the body to be filled in.
+	if len(c.Args) == 0 && !d.inBody && d.permitted(c, "") {
+		d.refuse(c, "", func() string { return "The command needs a name after it. " + d.choices(c, "") })
+	}
+	for _, arg := range c.Args {
+		label, known := d.Rules.LabelFor(c, arg)
+		if known && c.Subject() != notes.CommandKind && !d.available.Has(label) {
+			known, d.plan.UnknownLabel = false, true
+		}
+		switch {
+		case known && d.overtaken(label, !c.Removes()):
+			d.labels.Set(label, d.before.Spellings(label))
+		case !d.permitted(c, arg):
+		case !known:
+			d.refuse(c, arg, func() string { return d.unknown(c, arg) })
+		case c.Removes():
+			d.remove(c, arg, label)
+		default:
+			d.add(label)
+		}
+	}
+}
+
+func (d *decision) markNone(c notes.Command) {
+	if d.overtaken(notes.LabelNone, true) || !d.permitted(c, "") {
+		return
+	}
+	if reason := d.noneRefusal(d.labels); reason != "" {
+		d.refuse(c, "", func() string { return reason })
+		return
+	}
+	d.add(notes.LabelNone)
+}
+
+// add prefers the pull request's own spelling of the label, then the exact name, then an alias.
+func (d *decision) add(label string) {
+	if d.before.Has(label) {
+		d.labels.Set(label, d.before.Spellings(label))
+		return
+	}
+	if spellings := d.available.Spellings(label); len(spellings) > 0 {
+		exact := slices.IndexFunc(spellings, func(name string) bool { return strings.EqualFold(name, label) })
+		label = spellings[max(0, exact)]
+		d.plan.UnknownLabel = d.plan.UnknownLabel || exact < 0
+	}
+	d.labels.Add(label)
+}
+
+func (d *decision) remove(c notes.Command, arg, label string) {
+	d.labels.Remove(label)
+	if kind, isKind := d.Rules.KindOf(label); isKind && slices.Contains(d.blockKinds, kind) {
+		d.refuse(c, arg, func() string {
+			return "That kind comes from the release-note block's type. Edit the block's first line in the description."
+		})
+	}
+}
+
+// overtaken reports whether the timeline has the last word on a label, and not the command at hand.
+func (d *decision) overtaken(label string, adds bool) bool {
+	carriedOut := false
+	for _, event := range d.events[d.Rules.LabelKey(label)] {
+		switch {
+		case d.inBody:
+			if !event.Added || !adds && !event.ByApp {
+				return true
+			}
+		case event.At.After(d.said.At):
+			if !event.ByApp || event.Added == adds {
+				return true
+			}
+		case event.At.Equal(d.said.At):
+			// Times are in seconds. A person came later for certain only if the command had taken effect.
+			if !event.ByApp && carriedOut {
+				return true
+			}
+			carriedOut = carriedOut || event.ByApp && event.Added == adds
+		}
+	}
+	return false
+}
