@@ -1,0 +1,147 @@
+package gh
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bradleyfalzon/ghinstallation/v2"
+	"github.com/google/go-github/v56/github"
+)
+
+const headerRemaining = "X-Ratelimit-Remaining"
+
+var (
+	// ErrNoRepository means that the repository is deleted, or hidden from the token.
+	ErrNoRepository = errors.New("the repository does not exist, or the token may not read it")
+	// ErrNoPull means that GitHub does not show the pull request, perhaps not yet.
+	ErrNoPull = errors.New("the pull request does not exist")
+)
+
+// problem is one entry of a GraphQL reply's errors.
+type problem struct {
+	Type    string
+	Message string
+	Path    []any // names and indexes
+}
+
+func (p problem) under(field string) bool { return slices.Contains(p.Path, any(field)) }
+
+// graphQLError is a reply with status 200 that reports problems.
+type graphQLError struct {
+	problems []problem
+	header   http.Header
+}
+
+func (e *graphQLError) Error() string {
+	messages := make([]string, len(e.problems))
+	for i, p := range e.problems {
+		messages[i] = p.Message
+	}
+	return "GitHub says: " + strings.Join(slices.Compact(messages), "; ")
+}
+
+func hasProblem(err error, types ...string) bool {
+	e, ok := errors.AsType[*graphQLError](err)
+	return ok && slices.ContainsFunc(e.problems, func(p problem) bool { return slices.Contains(types, p.Type) })
+}
+
+// response finds the HTTP answer behind an error, if there was one.
+func response(err error) *http.Response {
+	if e, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		return e.Response
+	}
+	if e, ok := errors.AsType[*ghinstallation.HTTPError](err); ok {
+		return e.Response
+	}
+	return nil
+}
+
+func status(err error) int {
+	if resp := response(err); resp != nil {
+		return resp.StatusCode
+	}
+	return 0
+}
+
+// RateLimit reports whether err is a rate limit, and until when GitHub asks to wait.
+// The time is zero where it does not say.
+func RateLimit(err error, now time.Time) (until time.Time, limited bool) {
+	if e, ok := errors.AsType[*github.RateLimitError](err); ok {
+		return e.Rate.Reset.Time, true
+	}
+	if e, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
+		if e.RetryAfter != nil {
+			until = now.Add(*e.RetryAfter)
+		}
+		return until, true
+	}
+	var header http.Header
+	if e, ok := errors.AsType[*graphQLError](err); ok {
+		header, limited = e.header, hasProblem(err, "RATE_LIMITED", "RATE_LIMIT") || speaksOfLimit(err)
+	} else if code := status(err); code == http.StatusTooManyRequests || code == http.StatusForbidden {
+		header = response(err).Header
+		limited = code == http.StatusTooManyRequests || speaksOfLimit(err) || header.Get("Retry-After") != ""
+	}
+	if !limited {
+		return time.Time{}, false
+	}
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		return now.Add(time.Duration(seconds) * time.Second), true
+	}
+	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && header.Get(headerRemaining) == "0" {
+		return time.Unix(reset, 0), true
+	}
+	return time.Time{}, true
+}
+
+func speaksOfLimit(err error) bool {
+	text := strings.ToLower(err.Error())
+	return strings.Contains(text, "rate limit") || strings.Contains(text, "submitted too quickly")
+}
+
+// IsRefusal reports whether GitHub said no in a way that trying again soon will not change.
+// Ask RateLimit first.
+func IsRefusal(err error) bool {
+	switch status(err) {
+	case http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusConflict:
+		return true
+	}
+	return hasProblem(err, "FORBIDDEN", "UNPROCESSABLE", "BRANCH_PROTECTION_RULE_VIOLATION")
+}
+
+// IsNotFound reports whether something that a request named is not there, or is hidden.
+func IsNotFound(err error) bool {
+	return status(err) == http.StatusNotFound || hasProblem(err, "NOT_FOUND")
+}
+
+// IsUnauthorized reports whether GitHub rejected the token.
+func IsUnauthorized(err error) bool { return status(err) == http.StatusUnauthorized }
+
+// IsUninstalled reports whether the installation for which a token was wanted is gone.
+func IsUninstalled(err error) bool {
+	_, aboutToken := errors.AsType[*ghinstallation.HTTPError](err)
+	return aboutToken && status(err) == http.StatusNotFound
+}
+
+// IsRace reports whether someone else moved or created a branch first.
+func IsRace(err error) bool {
+	if err == nil {
+		return false
+	}
+	text := err.Error()
+	return hasProblem(err, "STALE_DATA") || strings.Contains(text, "Expected branch to point to") || strings.Contains(text, "already exists")
+}
+
+// isPassing reports whether the same read may well succeed a moment later.
+func isPassing(err error) bool {
+	if _, limited := RateLimit(err, time.Time{}); limited || errors.Is(err, context.Canceled) || errors.Is(err, ErrNoRepository) {
+		return false
+	}
+	code := status(err)
+	return (code == 0 || code >= http.StatusInternalServerError) && !IsRefusal(err) && !IsNotFound(err)
+}
