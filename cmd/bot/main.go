@@ -45,11 +45,13 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "bot",
 		Short:         "Check pull requests' release notes and keep a draft of each release",
+		Version:       currentVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(doctorCommand())
 	root.AddCommand(lintCommand())
 	root.AddCommand(renderCommand())
+	root.AddCommand(serveCommand(), generateCommand())
 	return root
 }
