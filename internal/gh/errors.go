@@ -128,13 +128,14 @@ func IsUninstalled(err error) bool {
 	return aboutToken && status(err) == http.StatusNotFound
 }
 
-// IsRace reports whether someone else moved or created a branch first.
+// IsRace reports whether someone else moved a branch first, or created a branch, label or pull request of the same name.
 func IsRace(err error) bool {
 	if err == nil {
 		return false
 	}
 	text := err.Error()
-	return hasProblem(err, "STALE_DATA") || strings.Contains(text, "Expected branch to point to") || strings.Contains(text, "already exists")
+	return hasProblem(err, "STALE_DATA") || slices.ContainsFunc([]string{"Expected branch to point to", "already exists", "already_exists"},
+		func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 // isPassing reports whether the same read may well succeed a moment later.
