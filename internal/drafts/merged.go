@@ -3,6 +3,7 @@ package drafts
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"relnote/internal/accept"
@@ -40,6 +41,10 @@ func (r *run) readMerged(ctx context.Context, first gh.List[gh.PullRequest], spa
 	pulls, err := r.env.Store.MergedPulls(ctx, r.project.ID)
 	if err != nil {
 		return err
+	}
+	for number, p := range pulls { // the repository may have been renamed since
+		p.URL = r.project.URL + "/pull/" + strconv.Itoa(number)
+		pulls[number] = p
 	}
 	r.ledger = accept.Ledger{Config: r.project.Config, Repo: r.github.FullName(), Pulls: pulls}
 	reader := &history.Reader{GitHub: r.github, Config: r.project.Config, App: r.app, AtMerge: map[int]string{}}

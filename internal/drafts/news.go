@@ -119,7 +119,8 @@ func (n news) mergeLagging(pulls map[int]accept.Pull, assignment release.Assignm
 	for number, m := range n.merged {
 		p := pulls[number]
 		_, intoLine := layout.Line(p.Base)
-		unplaced := m.bodyAtMerge != "" && intoLine && assignment.Of(p.Base, p.Commit) == ""
+		justMerged := m.bodyAtMerge != "" && m.received.Sub(p.MergedAt) < work.LagLimit
+		unplaced := justMerged && intoLine && assignment.Of(p.Base, p.Commit) == ""
 		if (unplaced || slices.Contains(behind, number)) && m.received.After(newest) {
 			newest = m.received
 		}

@@ -85,7 +85,7 @@ func (r *run) restore(ctx context.Context, s *shelf) error {
 	switch {
 	case err == nil:
 		return queue.Snooze(0, "the drafts branch was restored")
-	case gh.IsRefusal(err) && !gh.IsRace(err):
+	case gh.IsRefusal(err):
 		s.drafts = r.lastKnownDrafts()
 		return nil
 	}

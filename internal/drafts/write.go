@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rs/zerolog"
 
@@ -167,7 +166,7 @@ func commitMessage(project work.Project, subject string) string {
 }
 
 func explainRefusal(err error, branch string) error {
-	if _, limited := gh.RateLimit(err, time.Time{}); limited || gh.IsRace(err) || !gh.IsRefusal(err) {
+	if !gh.IsRefusal(err) {
 		return err
 	}
 	return queue.Refused(fmt.Errorf("the notes are waiting, as GitHub refuses to let relnote write to the branch %s; "+

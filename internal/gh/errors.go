@@ -104,9 +104,17 @@ func speaksOfLimit(err error) bool {
 	return strings.Contains(text, "rate limit") || strings.Contains(text, "submitted too quickly")
 }
 
-// IsRefusal reports whether GitHub said no in a way that trying again soon will not change.
-// Ask RateLimit first.
+// IsRateLimit is RateLimit without the time.
+func IsRateLimit(err error) bool {
+	_, limited := RateLimit(err, time.Time{})
+	return limited
+}
+
+// IsRefusal reports whether GitHub said no in a way that neither waiting nor reading again will change.
 func IsRefusal(err error) bool {
+	if IsRateLimit(err) || IsRace(err) {
+		return false
+	}
 	switch status(err) {
 	case http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusConflict:
 		return true
@@ -140,7 +148,7 @@ func IsRace(err error) bool {
 
 // isPassing reports whether the same read may well succeed a moment later.
 func isPassing(err error) bool {
-	if _, limited := RateLimit(err, time.Time{}); limited || errors.Is(err, context.Canceled) || errors.Is(err, ErrNoRepository) {
+	if IsRateLimit(err) || errors.Is(err, context.Canceled) || errors.Is(err, ErrNoRepository) {
 		return false
 	}
 	code := status(err)

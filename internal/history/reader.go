@@ -30,6 +30,7 @@ type Reader struct {
 	AtMerge map[int]string
 
 	maintainers map[string]bool
+	ownNames    map[string]bool
 }
 
 // Detail is what a listing must include for Accept.
@@ -54,6 +55,9 @@ func (r *Reader) Accept(ctx context.Context, merged []gh.PullRequest) ([]accept.
 func (r *Reader) Open(ctx context.Context, p *gh.PullRequest) (accept.Pull, error) {
 	pulls := []accept.Pull{r.facts(p)}
 	pulls[0].Text, pulls[0].MergedAt = accept.Unedited(p.Body, r.Parser(p.Author.Login())), time.Now().AddDate(1, 0, 0)
+	if err := r.localize(ctx, &pulls[0].Body); err != nil {
+		return accept.Pull{}, err
+	}
 	err := r.addParents(ctx, pulls, maxPickDepth)
 	return pulls[0], err
 }
@@ -122,6 +126,11 @@ func (r *Reader) facts(p *gh.PullRequest) accept.Pull {
 func (r *Reader) accept(ctx context.Context, p *gh.PullRequest, earlier *accept.Pull) (pull accept.Pull, err error) {
 	pull = r.facts(p)
 	if pull.Text, err = r.text(ctx, p, earlier); err != nil {
+		return pull, err
+	}
+	if earlier != nil && earlier.Seen == pull.Seen { // the names in it have been looked up
+		pull.Body.Parents, pull.Body.Reverts = earlier.Body.Parents, earlier.Body.Reverts
+	} else if err = r.localize(ctx, &pull.Body); err != nil {
 		return pull, err
 	}
 	if pull.Title, err = r.title(ctx, p); err != nil {
@@ -220,7 +229,7 @@ func (r *Reader) IsMaintainer(ctx context.Context, login string) (bool, error) {
 	}
 	is, err := r.GitHub.IsMaintainer(ctx, login)
 	// A person's token without push access may not ask; then no later edit counts.
-	if _, limited := gh.RateLimit(err, time.Time{}); err != nil && (r.App != "" || limited || !gh.IsRefusal(err)) {
+	if err != nil && (r.App != "" || !gh.IsRefusal(err)) {
 		return false, err
 	}
 	if r.maintainers == nil {

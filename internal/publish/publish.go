@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/rs/zerolog"
 
@@ -39,10 +38,9 @@ func Release(ctx context.Context, env *work.Env, j queue.Job) error {
 		return err
 	}
 	err = repo.FillRelease(ctx, int64(job.ParseKey(j.Key).Number()), hint.Markdown)
-	_, limited := gh.RateLimit(err, time.Time{})
 	_, inWriting := errors.AsType[*gh.ReleaseError](err)
 	switch {
-	case inWriting && !limited && (gh.IsNotFound(err) || gh.IsRefusal(err)):
+	case inWriting && (gh.IsNotFound(err) || gh.IsRefusal(err)):
 		return queue.Refused(fmt.Errorf("GitHub refuses to let relnote edit the Release. Where its commit's workflow files differ from the "+
 			"default branch's, that takes the Workflows permission; grant it, or paste the draft in by hand: %w", err))
 	case gh.IsNotFound(err) && j.Attempts >= 3: // deleted since

@@ -42,7 +42,7 @@ func Deliveries(ctx context.Context, env *work.Env, _ queue.Job) error {
 			err = env.App.Redeliver(ctx, delivery.ID)
 		}
 		// GitHub refuses one that has become too old or whose installation is gone.
-		if _, limited := gh.RateLimit(err, time.Time{}); limited || err != nil && !gh.IsRefusal(err) && !gh.IsNotFound(err) {
+		if err != nil && !gh.IsRefusal(err) && !gh.IsNotFound(err) {
 			return err
 		}
 	}

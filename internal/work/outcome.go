@@ -16,14 +16,14 @@ import (
 // ErrArchived ends the work on a repository that nobody can write to.
 var ErrArchived = errors.New("the repository is archived")
 
-// lagLimit is how long after an event a read that does not show it is doubted.
-const lagLimit = 2 * time.Minute
+// LagLimit is how long after an event a read that does not show it is doubted.
+const LagLimit = 2 * time.Minute
 
 // Lagging returns the error with which a job waits for GitHub's reads to catch up with
 // an event received at the given time. It returns nil once the read has to be believed.
 func Lagging(received time.Time) error {
 	age := time.Since(received)
-	if age > lagLimit {
+	if age > LagLimit {
 		return nil
 	}
 	return queue.Snooze(max(300*time.Millisecond, age*2/3), "GitHub does not show the change yet")
