@@ -119,7 +119,7 @@ func (s *bodyScanner) commentEnd(at int, line *proseLine) int {
 	}
 	// Opened in mid-sentence and not closed in that paragraph: a comment only if the closer can be
 	// neither another comment's nor an arrow.
-	if s.ahead.next(commentOpener, at+1) > closer && s.ahead.endsLine(end) {
+	if s.ahead.next(commentOpener, at+1) > closer && (s.mode == asNote || s.ahead.endsLine(end)) {
 		return end
 	}
 	return 0

@@ -49,6 +49,8 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.AddCommand(demoCommand())
+	root.AddCommand(checkCommand())
 	root.AddCommand(doctorCommand())
 	root.AddCommand(lintCommand())
 	root.AddCommand(renderCommand())

@@ -61,9 +61,9 @@ func (d *decision) faultIn(blocks []notes.Block) string {
 	return ""
 }
 
-// bodyWith leaves alone the blocks that a dependency bot quotes from other projects.
+// bodyWith leaves alone the blocks that a dependency bot quotes from other projects: Parsed lacks those.
 func (d *decision) bodyWith(blocks []notes.Block) string {
-	if strings.HasSuffix(d.Author, "[bot]") && slices.Equal(notes.ParseBot(d.Body).Blocks, d.Parsed.Blocks) {
+	if !slices.Equal(notes.Parse(d.Body).Blocks, d.Parsed.Blocks) {
 		return notes.ReplaceBotNote(d.Body, blocks)
 	}
 	return notes.ReplaceNote(d.Body, blocks)
