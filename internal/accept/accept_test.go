@@ -125,3 +125,9 @@ func TestABotsCherryPickCreditsTheFirstPerson(t *testing.T) {
 	pick := accept.Pull{Number: 3, Author: "picker[bot]", Parents: []accept.Pull{{Author: "cherrypick-robot", Parents: []accept.Pull{original}}}}
 	assert.Equal(t, notes.Source{Number: 3, Author: "contributor"}, accept.Ledger{}.Source(pick))
 }
+
+func TestDraftsOnTheDefaultBranchExemptNobody(t *testing.T) {
+	ledger := accept.Ledger{Config: config.Default(), Pulls: map[int]accept.Pull{1: {Number: 1, Base: "main"}}}
+	ledger.Config.Draft.Branch = "main"
+	assert.Equal(t, accept.LackNote, ledger.Outcomes(func(accept.Pull) string { return "v1.0.0" })[0].Lack)
+}

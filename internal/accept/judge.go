@@ -2,7 +2,6 @@ package accept
 
 import (
 	"slices"
-	"strings"
 
 	"relnote/config"
 	"relnote/internal/verdict"
@@ -98,7 +97,7 @@ func (r reverts) settle(number int) (release string, reverted bool) {
 
 // Exempt reports whether the pull request needs neither note nor kind.
 func (l Ledger) Exempt(p Pull) bool {
-	return p.ExemptFiles || verdict.Exempt(l.Config, p.Author, p.ByApp, p.Labels, p.Base)
+	return p.ExemptFiles || verdict.Exempt(l.Config, p.Author, p.ByApp, p.Labels)
 }
 
 func (l Ledger) lack(p Pull, result notes.Result, rules notes.Rules) Lack {
@@ -143,11 +142,7 @@ func isKindOrNone(label string, rules notes.Rules) bool {
 }
 
 func wasRemoved(p Pull, label string, rules notes.Rules) bool {
-	kind, isKind := rules.KindOf(label)
-	return slices.ContainsFunc(p.Unlabeled, func(removed string) bool {
-		removedKind, _ := rules.KindOf(removed)
-		return strings.EqualFold(removed, label) || isKind && removedKind == kind
-	})
+	return slices.ContainsFunc(p.Unlabeled, func(removed string) bool { return rules.LabelKey(removed) == rules.LabelKey(label) })
 }
 
 // Parents judges a cherry-pick's parents.

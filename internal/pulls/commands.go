@@ -21,7 +21,7 @@ const maxCommenters = 20
 const confirmation = "\n<!-- release note confirmed -->"
 
 func editsNote(commands []notes.Command) bool {
-	return slices.ContainsFunc(commands, func(c notes.Command) bool { return c.Name == "release-note-edit" })
+	return slices.ContainsFunc(commands, func(c notes.Command) bool { return c.Name == notes.CommandEdit })
 }
 
 func appendOnce[T comparable](list []T, value T) []T {

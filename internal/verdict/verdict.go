@@ -145,10 +145,10 @@ func advise(r notes.Result, preset style.Preset) []style.Advice {
 	return all
 }
 
-// Exempt reports whether a pull request needs neither note nor kind, whatever files it changes.
+// Exempt reports whether a pull request needs neither note nor kind, whatever its base and its files.
 // Pass "" for a base that is the default branch or a release branch, as the drafts may be kept there.
-func Exempt(c config.Repo, author string, byApp bool, labels []string, base string) bool {
-	return exemption(Input{Config: c, Author: author, ByApp: byApp, Base: base, PR: notes.PullRequest{Labels: labels}}) != NotExempt
+func Exempt(c config.Repo, author string, byApp bool, labels []string) bool {
+	return exemption(Input{Config: c, Author: author, ByApp: byApp, PR: notes.PullRequest{Labels: labels}}) != NotExempt
 }
 
 func exemption(in Input) Exemption {
