@@ -3,13 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"relnote/config"
 	"relnote/internal/command"
@@ -17,10 +13,7 @@ import (
 	"relnote/notes"
 )
 
-var (
-	errInputTooLong = errors.New("the input is too long")
-	errBodyTooLong  = fmt.Errorf("the description is longer than GitHub's limit of %d characters", notes.MaxBodyLength)
-)
+var errBodyTooLong = fmt.Errorf("the description is longer than GitHub's limit of %d characters", notes.MaxBodyLength)
 
 type checkOptions struct {
 	labels                        []string
@@ -113,41 +106,4 @@ func namedLabels(body notes.Body, rules notes.Rules) []string {
 		}
 	}
 	return labels
-}
-
-func readRepoConfig(name string) (config.Repo, error) {
-	if name == "" {
-		return config.Default(), nil
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return config.Repo{}, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, config.MaxSize+1))
-	if err != nil {
-		return config.Repo{}, err
-	}
-	repo, err := config.Parse(data)
-	if err != nil {
-		return config.Repo{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return repo, nil
-}
-
-// readDecoded reads a file, or standard input for "-", as UTF-8. Past maxBytes it stops.
-func readDecoded(name string, in io.Reader, maxBytes int) ([]byte, error) {
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		in = file
-	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder())), int64(maxBytes)+1))
-	if err == nil && len(data) > maxBytes {
-		return nil, fmt.Errorf("%s: %w: over %d bytes", name, errInputTooLong, maxBytes)
-	}
-	return data, err
 }

@@ -7,12 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"relnote/notes/style"
 )
@@ -41,16 +38,11 @@ Advice then leaves the exit code at 0.`,
 			if format != "text" && format != "json" {
 				return fmt.Errorf("--format is %q; use text or json", format)
 			}
-			in := cmd.InOrStdin()
-			if len(args) == 1 && args[0] != "-" {
-				file, err := os.Open(args[0])
-				if err != nil {
-					return err
-				}
-				defer file.Close()
-				in = file
+			in, err := openText(append(args, "-")[0], cmd.InOrStdin())
+			if err != nil {
+				return err
 			}
-			in = transform.NewReader(in, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+			defer in.Close()
 			if format == "json" {
 				return lintLines(in, cmd.OutOrStdout(), p)
 			}

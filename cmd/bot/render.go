@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"relnote/config"
 	"relnote/notes"
 )
 
@@ -26,7 +25,7 @@ Records without text or with do_not_publish get no entry. "-" reads standard inp
 			if err := output.load(); err != nil {
 				return err
 			}
-			rules, err := renderRules(configFile)
+			repo, err := readRepoConfig(configFile)
 			if err != nil {
 				return err
 			}
@@ -34,27 +33,12 @@ Records without text or with do_not_publish get no entry. "-" reads standard inp
 			if err != nil {
 				return err
 			}
-			return output.print(cmd, notes.Document{Records: records}, rules)
+			return output.print(cmd, notes.Document{Records: records}, repo.Rules())
 		},
 	}
 	output.addFlags(cmd)
 	cmd.Flags().StringVar(&configFile, "config", "", "a relnote.yml `file` with the project's sections and groups")
 	return cmd
-}
-
-func renderRules(configFile string) (notes.Rules, error) {
-	if configFile == "" {
-		return config.Default().Rules(), nil
-	}
-	data, err := os.ReadFile(configFile)
-	if err != nil {
-		return notes.Rules{}, err
-	}
-	repo, err := config.Parse(data)
-	if err != nil {
-		return notes.Rules{}, fmt.Errorf("%s: %w", configFile, err)
-	}
-	return repo.Rules(), nil
 }
 
 func readRecordsFile(name string, stdin io.Reader) ([]notes.Record, error) {
