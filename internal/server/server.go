@@ -27,6 +27,7 @@ import (
 	"relnote/internal/queue"
 	"relnote/internal/setup"
 	"relnote/internal/store"
+	"relnote/internal/web"
 	"relnote/internal/work"
 )
 
@@ -110,7 +111,15 @@ func (s *Server) start(ctx context.Context, settings config.Settings) (*work.Env
 	deliveries := promauto.With(s.registry).NewCounterVec(prometheus.CounterOpts{
 		Name: "relnote_deliveries_total", Help: "Webhook deliveries by the HTTP status of the answer.",
 	}, []string{"code"})
+	var pages http.Handler
+	if pages, err = web.New(env, settings); err != nil {
+		return nil, err
+	}
+	if s.Pages != nil {
+		pages = s.Pages(pages)
+	}
 	mux := http.NewServeMux()
+	mux.Handle("/", pages)
 	mux.Handle("POST "+setup.HookPath, promhttp.InstrumentHandlerCounter(deliveries, hook))
 	s.app.Store(mux)
 	return env, s.queue.Mark(ctx, job.SweepApp(0)...)
