@@ -81,6 +81,7 @@ func Sync(ctx context.Context, env *work.Env, j queue.Job) error {
 	if r.github, err = env.Repo(r.origin); err != nil {
 		return err
 	}
+	r.github.Strained(j.Attempts)
 	r.items = env.Store.Items(r.origin.Repo.ID)
 	r.files = fileCache{r.items, r.github}
 	if r.state, _, err = store.Load[state](ctx, r.items, stateItem); err != nil {

@@ -102,8 +102,8 @@ type Delivery struct {
 	Status              int // 0 if there was no answer
 }
 
-// Deliveries lists the attempts after the one with the given id and since the given time, newest first.
-func (a *App) Deliveries(ctx context.Context, after int64, since time.Time, most int) ([]Delivery, error) {
+// Deliveries lists the attempts since the given time, newest first.
+func (a *App) Deliveries(ctx context.Context, since time.Time, most int) ([]Delivery, error) {
 	var deliveries []Delivery
 	options := &github.ListCursorOptions{PerPage: pageSize}
 	for {
@@ -112,7 +112,7 @@ func (a *App) Deliveries(ctx context.Context, after int64, since time.Time, most
 			return nil, fmt.Errorf("listing webhook deliveries: %w", err)
 		}
 		for _, d := range list {
-			if d.GetID() == after || d.GetDeliveredAt().Before(since) {
+			if d.GetDeliveredAt().Before(since) {
 				return deliveries, nil
 			}
 			deliveries = append(deliveries, Delivery{d.GetID(), d.GetGUID(), d.GetEvent(), d.GetAction(), d.GetDeliveredAt().Time, d.GetStatusCode()})

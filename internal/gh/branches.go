@@ -100,7 +100,7 @@ type Proposal struct {
 	Repository
 	// Head is "" if the branch does not exist.
 	Head string
-	// Opened is set if relnote has ever opened a pull request from it.
+	// Opened is set if a pull request has ever been opened from it, and not from a fork's branch of that name.
 	Opened bool
 }
 
@@ -109,7 +109,7 @@ func (r *Repo) Proposal(ctx context.Context, branch string) (Proposal, error) {
 	reply, err := query[inRepository[struct {
 		Repository
 		Branch       ref
-		PullRequests List[struct{ ViewerDidAuthor bool }]
+		PullRequests List[struct{ IsCrossRepository bool }]
 	}]](ctx, r.Client, "pulls_from_branch", struct {
 		repoInput
 		Branch string `json:"branch"`
@@ -122,7 +122,7 @@ func (r *Repo) Proposal(ctx context.Context, branch string) (Proposal, error) {
 	r.Address = got.Address()
 	proposal := Proposal{Repository: got.Repository, Head: got.Branch.Target.OID}
 	for _, pull := range got.PullRequests.Nodes {
-		proposal.Opened = proposal.Opened || pull.ViewerDidAuthor
+		proposal.Opened = proposal.Opened || !pull.IsCrossRepository
 	}
 	return proposal, nil
 }

@@ -13,8 +13,12 @@ import (
 	"github.com/palantir/go-githubapp/githubapp"
 )
 
-// pageSize is the most that GitHub lists at once.
-const pageSize = 100
+const (
+	// pageSize is the most that GitHub lists at once.
+	pageSize = 100
+	// fewestPulls is the smallest page of pull requests.
+	fewestPulls = 10
+)
 
 // Pacer holds writes back to what GitHub allows. Its errors pass through the client unchanged.
 type Pacer interface {
@@ -31,6 +35,7 @@ type Client struct {
 	appID      int64
 	pacer      Pacer
 	readTries  uint
+	strain     int
 }
 
 // NewReader returns a client for a person's token. It must not be used to write.
@@ -43,6 +48,13 @@ func NewReader(config githubapp.Config, token string) (*Client, error) {
 	rest.BaseURL, rest.UserAgent = base, userAgent
 	return &Client{rest: rest, graphQLURL: config.V4APIURL, readTries: 6}, nil
 }
+
+// Strained tells the client how often its job has failed already. GitHub ends a query that is
+// too heavy with an error like any other, so after a few failures the client asks for less at once.
+func (c *Client) Strained(attempts int) { c.strain = min(max(0, attempts-2), 4) }
+
+// Lightened returns how many pull requests to ask for in place of n.
+func (c *Client) Lightened(n int) int { return max(min(n, fewestPulls), n>>c.strain) }
 
 // read tries a read again after a passing fault, so that one bad answer does not undo a long listing.
 func read[T any](ctx context.Context, c *Client, try func() (T, error)) (T, error) {

@@ -2,6 +2,7 @@ package gh
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -36,12 +37,23 @@ type comparison struct {
 }
 
 // Between lists base..head, both commit ids. It fails rather than return a part.
-// It uses REST, as GraphQL's comparison silently ends at 1,000 commits.
 func (r *Repo) Between(ctx context.Context, base, head string) (Commits, error) {
-	const pagesAtOnce = 4
 	if base == head {
 		return Commits{}, nil
 	}
+	commits, err := r.compare(ctx, base, head)
+	// A comparison comes with a diff, on which GitHub gives up if it is large.
+	if code := status(err); code == http.StatusUnprocessableEntity || code >= http.StatusInternalServerError || errors.Is(err, errCutShort) {
+		return r.walkBetween(ctx, base, head)
+	}
+	return commits, err
+}
+
+var errCutShort = errors.New("GitHub listed only some of the commits")
+
+// compare uses REST, as GraphQL's comparison silently ends at 1,000 commits.
+func (r *Repo) compare(ctx context.Context, base, head string) (Commits, error) {
+	const pagesAtOnce = 4
 	first, err := r.comparePage(ctx, base, head, 1)
 	if err != nil {
 		return Commits{}, err
@@ -65,7 +77,7 @@ func (r *Repo) Between(ctx context.Context, base, head string) (Commits, error) 
 		}
 	}
 	if len(commits.IDs) != first.TotalCommits {
-		return Commits{}, fmt.Errorf("GitHub listed only %d of the %d commits in %.7s..%.7s", len(commits.IDs), first.TotalCommits, base, head)
+		return Commits{}, errCutShort
 	}
 	return commits, nil
 }
@@ -82,34 +94,4 @@ func (r *Repo) comparePage(ctx context.Context, base, head string, page int) (co
 		}
 		return reply, err
 	})
-}
-
-// History lists head and its ancestors, newest first, until it has at least most of them.
-func (r *Repo) History(ctx context.Context, head string, most int) (Commits, error) {
-	var commits Commits
-	for cursor := ""; ; {
-		reply, err := query[inRepository[struct {
-			Object *paged[struct {
-				OID           string
-				CommittedDate time.Time
-			}]
-		}]](ctx, r.Client, "history", struct {
-			repoInput
-			Head   string `json:"head"`
-			Cursor string `json:"cursor,omitempty"`
-		}{r.input(), head, cursor})
-		if err != nil {
-			return Commits{}, err
-		}
-		if reply.Repository.Object == nil {
-			return Commits{}, fmt.Errorf("GitHub does not show commit %.7s", head)
-		}
-		page := reply.Repository.Object.Page
-		for _, c := range page.Nodes {
-			commits.Add(c.OID, c.CommittedDate)
-		}
-		if cursor = page.PageInfo.EndCursor; !page.Partial() || len(commits.IDs) >= most {
-			return commits, nil
-		}
-	}
 }

@@ -116,10 +116,11 @@ func IsRefusal(err error) bool {
 		return false
 	}
 	switch status(err) {
-	case http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusConflict:
+	case http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusConflict:
 		return true
 	}
-	return hasProblem(err, "FORBIDDEN", "UNPROCESSABLE", "BRANCH_PROTECTION_RULE_VIOLATION")
+	return hasProblem(err, "FORBIDDEN", "UNPROCESSABLE", "BRANCH_PROTECTION_RULE_VIOLATION") ||
+		err != nil && strings.Contains(err.Error(), "rule violations found")
 }
 
 // IsNotFound reports whether something that a request named is not there, or is hidden.

@@ -75,5 +75,5 @@ func TestPartialDataIsAnError(t *testing.T) {
 
 func TestAComparisonThatGitHubCutsShortIsAnError(t *testing.T) {
 	_, err := answering(t, 200, `{"total_commits": 2, "commits": [{"sha": "a"}]}`).Between(t.Context(), "b", "c")
-	assert.ErrorContains(t, err, "only 1 of the 2 commits")
+	assert.ErrorContains(t, err, "does not show commit", "it should go on to the history, which is empty here")
 }

@@ -86,8 +86,9 @@ func hidesRepository(p problem) bool {
 }
 
 func isAbsence(p problem) bool {
-	// The owner's .github repository and the collaborators may be closed to the token.
-	return p.Type == "NOT_FOUND" && len(p.Path) > 1 || p.Type == "FORBIDDEN" && (p.under("shared") || p.under("people"))
+	// The owner's .github repository, the collaborators and other repositories' pull requests may be closed to the token.
+	mayBeClosed := p.under("shared") || p.under("people") || p.under("associatedPullRequests") && p.under("nodes")
+	return p.Type == "NOT_FOUND" && len(p.Path) > 1 || p.Type == "FORBIDDEN" && mayBeClosed
 }
 
 // inRepository is a reply with everything under the alias "repository".

@@ -57,9 +57,17 @@ type Event struct {
 
 // Edit is one revision of a body.
 type Edit struct {
-	EditedAt time.Time
-	Editor   Actor
-	Body     *string `json:"diff"` // the whole body afterwards; nil if it was erased
+	EditedAt, DeletedAt time.Time
+	Editor              Actor
+	Diff                *string
+}
+
+// Body is the whole body after the edit, or nil if it was erased.
+func (e Edit) Body() *string {
+	if !e.DeletedAt.IsZero() { // GitHub then gives the word "deleted"
+		return nil
+	}
+	return e.Diff
 }
 
 // Comment is a comment on a pull request.
@@ -69,7 +77,6 @@ type Comment struct {
 	Body                    string
 	CreatedAt, LastEditedAt time.Time
 	Author                  Actor
-	Own                     bool `json:"viewerDidAuthor"`
 }
 
 // File is a file that a pull request changes.
@@ -79,7 +86,7 @@ type File struct{ Path string }
 type PullRequest struct {
 	ID, URL, Title, Body, State string
 	Number                      int
-	IsDraft                     bool
+	IsDraft, Locked             bool
 	Base                        string `json:"baseRefName"`
 	Head                        string `json:"headRefOid"`
 	CreatedAt, UpdatedAt        time.Time
@@ -115,7 +122,7 @@ type Detail struct {
 func (r *Repo) Pulls(ctx context.Context, numbers []int, detail Detail) ([]PullRequest, error) {
 	const pullsARequest = 50
 	var pulls []PullRequest
-	for batch := range slices.Chunk(numbers, pullsARequest) {
+	for batch := range slices.Chunk(numbers, r.Lightened(pullsARequest)) {
 		reply, err := query[inRepository[aliased[*PullRequest]]](ctx, r.Client, "pulls", struct {
 			repoInput
 			Detail

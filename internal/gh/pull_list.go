@@ -17,9 +17,8 @@ type PullPager struct {
 
 // Next reads a page. After a fault it asks for half as many, since GitHub ends a heavy query with one.
 func (p *PullPager) Next(ctx context.Context, r *Repo) (List[PullRequest], error) {
-	const smallest = 10
 	if p.size == 0 {
-		p.size = pageSize
+		p.size = r.Lightened(pageSize)
 	}
 	reply, err := read(ctx, r.Client, func() (inRepository[paged[PullRequest]], error) {
 		reply, err := queryOnce[inRepository[paged[PullRequest]]](ctx, r.Client, "pull_list", struct {
@@ -30,14 +29,14 @@ func (p *PullPager) Next(ctx context.Context, r *Repo) (List[PullRequest], error
 			Open   bool   `json:"-"`
 		}{r.input(), p.Detail, p.size, p.Cursor, p.Open})
 		if err != nil {
-			p.size = max(smallest, p.size/2)
+			p.size = max(fewestPulls, p.size/2)
 		}
 		return reply, err
 	})
 	if err != nil {
 		return List[PullRequest]{}, fmt.Errorf("listing pull requests: %w", err)
 	}
-	p.size = min(pageSize, p.size+smallest)
+	p.size = min(r.Lightened(pageSize), p.size+fewestPulls)
 	p.Cursor = reply.Repository.Page.PageInfo.EndCursor
 	return reply.Repository.Page, nil
 }

@@ -3,6 +3,7 @@ package gh
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/google/go-github/v56/github"
@@ -14,6 +15,10 @@ func (r *Repo) FillRelease(ctx context.Context, id int64, body string) error {
 	if err := r.pacer.Write(ctx, 1); err != nil {
 		return err
 	}
+	latest, _, err := r.rest.Repositories.GetLatestRelease(ctx, r.Owner, r.Name)
+	if err != nil && !IsNotFound(err) {
+		return fmt.Errorf("reading the latest Release: %w", err)
+	}
 	release, _, err := r.rest.Repositories.GetRelease(ctx, r.Owner, r.Name, id)
 	if err != nil {
 		return fmt.Errorf("reading the Release: %w", err)
@@ -21,9 +26,9 @@ func (r *Repo) FillRelease(ctx context.Context, id int64, body string) error {
 	if strings.TrimSpace(release.GetBody()) != "" {
 		return nil
 	}
-	// Without the tag's name GitHub may detach the Release from it.
-	_, _, err = r.rest.Repositories.EditRelease(ctx, r.Owner, r.Name, id, &github.RepositoryRelease{TagName: release.TagName, Body: &body})
-	if err != nil {
+	// Left to its defaults, an edit may detach the Release from its tag, or make a backport the latest.
+	edit := &github.RepositoryRelease{TagName: release.TagName, MakeLatest: new(strconv.FormatBool(latest.GetID() == id)), Body: &body}
+	if _, _, err = r.rest.Repositories.EditRelease(ctx, r.Owner, r.Name, id, edit); err != nil {
 		return &ReleaseError{err}
 	}
 	return nil

@@ -73,6 +73,7 @@ func sendEverything(t *testing.T) []sentDocument {
 	_, _ = repo.Files(ctx, []string{odd})
 	_, _ = repo.Tags(ctx, Snapshot{TagCount: 1}, nil)
 	_, _ = repo.Resolve(ctx, "a")
+	_, _ = repo.walkBetween(ctx, commit, commit)
 	_, _ = repo.History(ctx, commit, 1)
 	_, _ = repo.Containing(ctx, []string{odd}, commit)
 	_, _ = client.Find(ctx, "example", "widget")

@@ -30,6 +30,7 @@ type Snapshot struct {
 
 // Snapshot reads the repository.
 func (r *Repo) Snapshot(ctx context.Context, q SnapshotQuery) (Snapshot, error) {
+	q.Merged = r.Lightened(q.Merged)
 	reply, err := query[struct {
 		Repository struct {
 			Repository

@@ -15,8 +15,12 @@ import (
 	"relnote/notes"
 )
 
-// maxPickDepth bounds cherry-picks of cherry-picks.
-const maxPickDepth = 4
+const (
+	// maxPickDepth bounds cherry-picks of cherry-picks.
+	maxPickDepth = 4
+	// maxRevisions is how many GitHub keeps of a body: the first, and the latest.
+	maxRevisions = 100
+)
 
 // Reader asks GitHub only for what a listing does not show. It serves one job, and is not for concurrent use.
 type Reader struct {
@@ -176,7 +180,7 @@ func (r *Reader) Revisions(ctx context.Context, p *gh.PullRequest) ([]accept.Rev
 	for _, edit := range p.Edits.Nodes {
 		by := edit.Editor.Login()
 		byApp := by == r.App || r.App == "" && edit.Editor.Type == "Bot" && by != p.Author.Login()
-		revisions = append(revisions, accept.Revision{At: edit.EditedAt, By: by, ByApp: byApp, Body: edit.Body})
+		revisions = append(revisions, accept.Revision{At: edit.EditedAt, By: by, ByApp: byApp, Body: edit.Body()})
 	}
 	// GitHub promises no order. Within one second, only the end at which the current body stands tells it.
 	if n := len(revisions); n > 1 {
@@ -186,6 +190,9 @@ func (r *Reader) Revisions(ctx context.Context, p *gh.PullRequest) ([]accept.Rev
 		}
 	}
 	slices.SortStableFunc(revisions, func(a, b accept.Revision) int { return a.At.Compare(b.At) })
+	if len(revisions) == maxRevisions { // those that followed the first may be gone
+		revisions = slices.Insert(revisions, 1, accept.Revision{At: revisions[0].At})
+	}
 	return revisions, nil
 }
 

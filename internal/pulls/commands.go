@@ -89,7 +89,7 @@ func (r *run) said(ctx context.Context, p *gh.PullRequest, hinted []job.Comment)
 	for _, c := range p.Comments.Nodes {
 		isHinted := slices.ContainsFunc(hinted, func(h job.Comment) bool { return h.ID == c.Number })
 		// An edited comment may hold someone else's words.
-		if isHinted || c.Own || !c.LastEditedAt.IsZero() || c.CreatedAt.Before(oldest.At) {
+		if isHinted || c.Author.Login() == r.app || !c.LastEditedAt.IsZero() || c.CreatedAt.Before(oldest.At) {
 			continue
 		}
 		// A note's edit is left to its own delivery, which has the body's history read.

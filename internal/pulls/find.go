@@ -31,6 +31,7 @@ func Sweep(ctx context.Context, env *work.Env, j queue.Job) error {
 	if err != nil {
 		return err
 	}
+	repo.Strained(j.Attempts)
 	checked, err := env.Store.CheckedPulls(ctx, origin.Repo.ID)
 	if err != nil {
 		return err

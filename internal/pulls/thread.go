@@ -32,15 +32,18 @@ func (r *run) thread(ctx context.Context, p *gh.PullRequest, j judged, now *stor
 	wanted := !j.Pass() && r.project.Config.Report.Comment()
 	refused := slices.ContainsFunc(j.plan.Refusals, func(refusal command.Refusal) bool { return refusal.CommentID != 0 })
 	settled := !wanted && r.last != nil && r.last.Comment == "" && r.last.Fingerprint != ""
-	if refused || !settled && len(statusComments(p)) == 0 {
+	if refused || !settled && len(r.statusComments(p)) == 0 {
 		if err := r.github.AllComments(ctx, p); err != nil {
 			return thread{}, err
 		}
 	}
 	var t thread
+	if p.Locked { // GitHub would refuse, and the check says the same
+		return t, nil
+	}
 	r.reply(ctx, &t, p, j.plan.Refusals)
 
-	existing := statusComments(p)
+	existing := r.statusComments(p)
 	if r.last != nil && r.last.Comment != "" && time.Since(r.last.Commented) < commentLag && len(existing) == 0 {
 		existing = []gh.Comment{{ID: r.last.Comment}}
 	}
@@ -63,8 +66,8 @@ func (r *run) thread(ctx context.Context, p *gh.PullRequest, j judged, now *stor
 	return t, nil
 }
 
-func statusComments(p *gh.PullRequest) []gh.Comment {
-	return slices.DeleteFunc(slices.Clone(p.Comments.Nodes), func(c gh.Comment) bool { return !c.Own || !message.IsStatusComment(c.Body) })
+func (r *run) statusComments(p *gh.PullRequest) []gh.Comment {
+	return slices.DeleteFunc(slices.Clone(p.Comments.Nodes), func(c gh.Comment) bool { return c.Author.Login() != r.app || !message.IsStatusComment(c.Body) })
 }
 
 // add adds a comment if the pace allows one. The check never waits for that.
@@ -83,7 +86,7 @@ func (r *run) reply(ctx context.Context, t *thread, p *gh.PullRequest, refusals 
 	var lastReply gh.Comment
 	for _, c := range p.Comments.Nodes {
 		switch to, ok := message.RepliesTo(c.Body); {
-		case !ok || !c.Own:
+		case !ok || c.Author.Login() != r.app:
 		case slices.Contains(answered, to): // a lost reply doubled it
 			t.writes = append(t.writes, gh.DeleteComment(c.ID))
 		default:

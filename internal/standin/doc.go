@@ -29,7 +29,7 @@
 //	      DeleteTag, Protect, Unprotect, CreateLabel, DeleteLabel, Open, Publish,
 //	      EditRelease, Rename, Transfer, SetArchived, SetPrivate, SetDefaultBranch,
 //	      SetInstalled, Delete
-//	Pull: Edit, EraseHistory, Retitle, Retarget, SetDraft, Push, Label, Unlabel, Comment,
+//	Pull: Edit, EraseHistory, Retitle, Retarget, SetDraft, Lock, Push, Label, Unlabel, Comment,
 //	      EditComment, DeleteComment, Close, Reopen, Merge, Enqueue, Rerun, RerunSuite
 //
 // Each act takes a second, so the clock runs ahead of the real one when acts

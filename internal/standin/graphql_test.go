@@ -84,7 +84,7 @@ func TestEditHistory(t *testing.T) {
 	p.Edit("maintainer", "two")
 	p.EraseHistory()
 	assert.JSONEq(t, `{"pullRequest": {"userContentEdits": {"nodes": [
-		{"diff": "two", "editor": {"login": "maintainer"}}, {"diff": null, "editor": {"login": "contributor"}}]}}}`,
+		{"diff": "two", "editor": {"login": "maintainer"}}, {"diff": "deleted", "editor": {"login": "contributor"}}]}}}`,
 		w.read(`pullRequest(number: 1) { userContentEdits(first: 9) { nodes { diff editor { login } } } }`))
 }
 

@@ -106,6 +106,9 @@ func (c *call) addComment(in args) (fields, *problem) {
 	if refused = cmp.Or(refused, unfitComment(in.text("body"))); refused != nil {
 		return nil, refused
 	}
+	if p.locked {
+		return nil, invalid("Unable to create comment because issue is locked.")
+	}
 	edge := fields{"node": c.commentView(p, p.addComment(c.actor(), in.text("body")))}
 	return fields{"commentEdge": object{typeName: "Edge", fields: edge}, "subject": c.pullView(p)}, nil
 }

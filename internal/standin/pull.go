@@ -35,6 +35,7 @@ type Pull struct {
 // pullState is all that changes. Its lists are appended to or replaced, never
 // changed in place, so a plain copy is a snapshot.
 type pullState struct {
+	locked              bool
 	title, body, base   string
 	state               State
 	draft               bool
@@ -247,6 +248,15 @@ func (p *Pull) SetDraft(by string, draft bool) {
 	p.touch()
 	p.draft = draft
 	p.emit(who, choose(draft, "converted_to_draft", "ready_for_review"), event{})
+}
+
+// Lock locks the conversation, so that the App cannot comment.
+func (p *Pull) Lock(by string) {
+	who, unlock := p.act(by)
+	defer unlock()
+	p.touch()
+	p.locked = true
+	p.emit(who, "locked", event{})
 }
 
 // Push adds a commit, by default of one new file, and returns its SHA.

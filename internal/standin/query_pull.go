@@ -45,7 +45,7 @@ func (c *call) pullView(p *Pull) value {
 	}
 	f := fields{
 		"id": p.nodeID, "fullDatabaseId": strconv.FormatInt(p.id, 10), "number": p.Number, "url": p.url(),
-		"title": p.title, "body": p.body, "state": p.state, "isDraft": p.draft, "merged": p.state == Merged,
+		"title": p.title, "body": p.body, "state": p.state, "isDraft": p.draft, "locked": p.locked, "merged": p.state == Merged,
 		"createdAt": p.createdAt, "updatedAt": p.updatedAt, "closedAt": p.closedAt, "mergedAt": p.mergedAt(), "lastEditedAt": lastEdit.at,
 		"baseRefName": p.base, "headRefName": p.headBranch, "headRefOid": p.head.oid, "isCrossRepository": p.fork,
 		"viewerDidAuthor": p.author == c.actor(),
@@ -106,7 +106,7 @@ func (c *call) commentView(p *Pull, m comment) value {
 func (c *call) revisionView(r revision) value {
 	return object{typeName: "UserContentEdit", fields: fields{
 		"editedAt": r.at, "editor": c.actorView(r.editor),
-		"diff": choose[value](r.erased, nil, r.body), "deletedAt": choose(r.erased, r.at, time.Time{}),
+		"diff": choose(r.erased, "deleted", r.body), "deletedAt": choose(r.erased, r.at, time.Time{}),
 	}}
 }
 

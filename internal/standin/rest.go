@@ -41,6 +41,7 @@ func (h *Hub) routeREST(mux *http.ServeMux) {
 	inRepo("GET", "/collaborators/{login}/permission", readMetadata, (*call).getPermission)
 	inRepo("GET", "/rules/branches/{branch...}", readMetadata, (*call).getRules)
 	inRepo("POST", "/labels", writePulls, decoding((*call).postLabel))
+	inRepo("GET", "/releases/latest", readContents, (*call).getLatestRelease)
 	inRepo("GET", "/releases/{id}", readContents, (*call).getRelease)
 	inRepo("GET", "/releases/tags/{tag...}", readContents, (*call).getRelease)
 	inRepo("PATCH", "/releases/{id}", writeContents, decoding((*call).patchRelease))
@@ -174,6 +175,13 @@ func (c *call) namedRelease() *release {
 
 func (c *call) getRelease() reply {
 	if rel := c.namedRelease(); rel != nil {
+		return served(c.repo.releaseJSON(rel))
+	}
+	return missing()
+}
+
+func (c *call) getLatestRelease() reply {
+	if rel := find(reversed(c.repo.releases), func(rel *release) bool { return !rel.Draft && !rel.Prerelease }); rel != nil {
 		return served(c.repo.releaseJSON(rel))
 	}
 	return missing()

@@ -18,6 +18,8 @@ import (
 const (
 	// redeliveryWindow is how long GitHub can send a delivery again.
 	redeliveryWindow = 3 * 24 * time.Hour
+	// logLag is how late an attempt may appear in the App's log.
+	logLag = 10 * time.Minute
 	// maxDeliveries bounds one look at the App's log. What lies beyond is left to the other sweeps.
 	maxDeliveries = 50_000
 	lastSeenItem  = "last-delivery"
@@ -27,11 +29,12 @@ const (
 // Only this recovers commands, merge groups and Releases, which leave no state to compare.
 func Deliveries(ctx context.Context, env *work.Env, _ queue.Job) error {
 	items := env.Store.Items(store.AppItems)
-	lastSeen, _, err := store.Load[int64](ctx, items, lastSeenItem)
+	lastSeen, _, err := store.Load[time.Time](ctx, items, lastSeenItem)
 	if err != nil {
 		return err
 	}
-	deliveries, err := env.App.Deliveries(ctx, lastSeen, time.Now().Add(-redeliveryWindow), maxDeliveries)
+	since := slices.MaxFunc([]time.Time{lastSeen.Add(-logLag), time.Now().Add(-redeliveryWindow)}, time.Time.Compare)
+	deliveries, err := env.App.Deliveries(ctx, since, maxDeliveries)
 	if err != nil || len(deliveries) == 0 {
 		return err
 	}
@@ -46,7 +49,7 @@ func Deliveries(ctx context.Context, env *work.Env, _ queue.Job) error {
 			return err
 		}
 	}
-	return store.Save(ctx, items, lastSeenItem, deliveries[0].ID)
+	return store.Save(ctx, items, lastSeenItem, deliveries[0].At)
 }
 
 // failed returns, oldest first, the deliveries that matter and of which no attempt succeeded.
