@@ -38,19 +38,8 @@ func (v visit) change() error {
 	if err != nil {
 		return err
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormSize)
-	err = v.r.ParseForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		page.Message(v.w, v.r, http.StatusRequestEntityTooLarge, "Not saved", "That is far too long for a note. Go back and shorten it.")
-		return nil
-	}
-	sent := v.r.PostForm
-	c := review.Change{
-		Action: review.Action(sent.Get("action")), Login: v.visitor.Login, Number: number,
-		Version: sent.Get("version"), Text: strings.ReplaceAll(sent.Get("text"), "\r\n", "\n"), Kind: sent.Get("kind"),
-	}
-	if err != nil || !c.Action.Known() && c.Action != preview {
-		page.Message(v.w, v.r, http.StatusBadRequest, "Not saved", "The form is malformed, or names no action that this server knows.")
+	c, ok := v.readChange(number)
+	if !ok {
 		return nil
 	}
 	d, err := v.deskToChange()
@@ -74,6 +63,26 @@ func (v visit) change() error {
 		v.answer(d, c, v.commit(d, c))
 	}
 	return nil
+}
+
+// readChange reads the form, or refuses it.
+func (v visit) readChange(number int) (review.Change, bool) {
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxFormSize)
+	err := v.r.ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		page.Message(v.w, v.r, http.StatusRequestEntityTooLarge, "Not saved", "That is far too long for a note. Go back and shorten it.")
+		return review.Change{}, false
+	}
+	sent := v.r.PostForm
+	c := review.Change{
+		Action: review.Action(sent.Get("action")), Login: v.visitor.Login, Number: number,
+		Version: sent.Get("version"), Text: strings.ReplaceAll(sent.Get("text"), "\r\n", "\n"), Kind: sent.Get("kind"),
+	}
+	if err != nil || !c.Action.Known() && c.Action != preview {
+		page.Message(v.w, v.r, http.StatusBadRequest, "Not saved", "The form is malformed, or names no action that this server knows.")
+		return review.Change{}, false
+	}
+	return c, true
 }
 
 func (v visit) deskToChange() (desk, error) {
@@ -127,21 +136,16 @@ func (v visit) answer(d desk, c review.Change, err error) {
 		v.reopen(http.StatusConflict, d, review.NewEntry(conflict.Current, d.Project.Config.Style.Preset), c,
 			"Someone else changed this entry after you opened it. Read it as it stands now, then try again if you still want to.")
 	case errors.Is(err, errLateChanged):
-		v.unsaved(http.StatusConflict, c, sentence(err), d.Path())
+		v.unsaved(http.StatusConflict, c, sentence(err.Error()), d.Path())
 	case isInvalid:
-		v.reopen(http.StatusUnprocessableEntity, d, entry, c, sentence(err))
+		v.reopen(http.StatusUnprocessableEntity, d, entry, c, sentence(err.Error()))
 	case gh.IsRefusal(err) && !isLimited:
 		v.reopen(http.StatusBadGateway, d, entry, c, fmt.Sprintf(
-			"GitHub refuses the commit. If a ruleset covers the branch %s, add the App to its bypass list. %s", d.Project.Config.Draft.Branch, sentence(err)))
+			"GitHub refuses the commit. If a ruleset covers the branch %s, add the App to its bypass list. %s", d.Project.Config.Draft.Branch, sentence(err.Error())))
 	default:
 		v.warn(err)
-		v.reopen(http.StatusServiceUnavailable, d, entry, c, sentence(err)+" Trying again is safe.")
+		v.reopen(http.StatusServiceUnavailable, d, entry, c, sentence(err.Error())+" Trying again is safe.")
 	}
-}
-
-func sentence(err error) string {
-	text := strings.TrimSuffix(err.Error(), ".")
-	return strings.ToUpper(text[:1]) + text[1:] + "."
 }
 
 // placeAfter returns the address at which the review goes on.

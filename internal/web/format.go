@@ -5,6 +5,8 @@ import (
 	"html/template"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"relnote/internal/web/markdown"
 	"relnote/internal/web/review"
@@ -14,6 +16,7 @@ var funcs = template.FuncMap{
 	"count":    count,
 	"join":     func(list []string) string { return strings.Join(list, ", ") },
 	"markdown": markdown.HTML,
+	"sentence": sentence,
 	"span":     span,
 	"inForm":   func(links entryLinks, e *review.Entry) entryRow { return entryRow{links, e} },
 }
@@ -24,6 +27,12 @@ func count(n int, thing string) string {
 		thing += "s"
 	}
 	return fmt.Sprint(n, " ", thing)
+}
+
+// sentence gives an error's text a capital and a period.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }
 
 // span is the time between now and t, in its largest unit.

@@ -66,10 +66,8 @@ func newWorld(t testing.TB, notes ...string) *world {
 
 func block(note string) string { return "```release-note\n" + note + "\n```" }
 
-func (w *world) merge(note string, labels ...string) *standin.Pull {
-	pr := w.repo.Open(standin.Proposal{Body: block(note), Labels: labels})
-	pr.Merge("maintainer", standin.Squash)
-	return pr
+func (w *world) merge(note string, labels ...string) {
+	w.repo.Open(standin.Proposal{Body: block(note), Labels: labels}).Merge("maintainer", standin.Squash)
 }
 
 func (w *world) settle() {

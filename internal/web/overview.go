@@ -22,10 +22,11 @@ type summary struct {
 	Project  project
 	Releases []store.Release
 	Failing  []store.CheckedPull
+	Refused  bool
 }
 
-func (v visit) summary(p project) (s summary, err error) {
-	s.Project = p
+func (v visit) summary(p project, tasks []task) (s summary, err error) {
+	s.Project, s.Refused = p, refusedIn(tasks, p.ID)
 	if s.Releases, err = v.releases(p); err == nil {
 		s.Failing, err = v.failing(p)
 	}
@@ -45,10 +46,15 @@ func (v visit) overview() error {
 	pages := max(1, (len(repositories)+repositoriesAPage-1)/repositoriesAPage)
 	filter := review.Filter{Search: given.Search, Page: min(given.Page, pages-1)}
 	repositories = repositories[filter.Page*repositoriesAPage:]
+	repositories = repositories[:min(len(repositories), repositoriesAPage)]
 
+	tasks, err := v.tasks(repositories...)
+	if err != nil {
+		return err
+	}
 	var summaries []summary
-	for _, r := range repositories[:min(len(repositories), repositoriesAPage)] {
-		s, err := v.summary(projectOf(r))
+	for _, r := range repositories {
+		s, err := v.summary(projectOf(r), tasks)
 		if err != nil {
 			return err
 		}
@@ -74,7 +80,11 @@ func (v visit) repository() error {
 	if err != nil {
 		return err
 	}
-	s, err := v.summary(p)
+	tasks, err := v.tasksIn(p)
+	if err != nil {
+		return err
+	}
+	s, err := v.summary(p, tasks)
 	if err != nil {
 		return err
 	}

@@ -71,6 +71,8 @@ func TestStatusShowsRefusedWorkAndNoScheduledSweep(t *testing.T) {
 	w.merge("Fixed another.", "kind/bug")
 	w.settle()
 	assert.Regexp(t, `^1 job Refused Update the drafts in example/widget .*bypass list`, maintainer.get("/status").text(".card"))
+	assert.Equal(t, "Work is refused", maintainer.get("/").text(".card header .bad"))
+	assert.Contains(t, maintainer.get(releasePath).text(".notice"), "may be out of date")
 	assert.Regexp(t, `Next try within \d+ \w+\. People with write access see why\.$`, w.stranger().get("/status").text(".card"))
 }
 

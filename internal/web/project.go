@@ -28,6 +28,11 @@ func (v visit) project() (project, error) {
 	return projectOf(found), nil
 }
 
+// tasksIn returns the due work of one repository.
+func (v visit) tasksIn(p project) ([]task, error) {
+	return v.tasks(access.Repository{Repository: p.Repository, Write: p.Write})
+}
+
 // number returns the pull request's number in the request's path.
 func (v visit) number() (int, error) {
 	number, err := strconv.ParseInt(v.r.PathValue("number"), 10, 32)

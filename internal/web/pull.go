@@ -6,7 +6,6 @@ import (
 
 	"relnote/internal/accept"
 	"relnote/internal/job"
-	"relnote/internal/queue"
 	"relnote/internal/store"
 	"relnote/internal/web/review"
 )
@@ -37,7 +36,7 @@ func (v visit) pull() (err error) {
 		return err
 	}
 	// The queue is read first: a job that has left it has stored its verdict.
-	jobs, err := v.env.Queue.Waiting(v.r.Context(), []int64{view.Project.Installation})
+	tasks, err := v.tasksIn(view.Project)
 	if err != nil {
 		return err
 	}
@@ -52,10 +51,7 @@ func (v visit) pull() (err error) {
 	if err != nil {
 		return err
 	}
-	view.Busy = view.Merged == nil && slices.ContainsFunc(jobs, func(w queue.Waiting) bool {
-		key := job.ParseKey(w.Key)
-		return key.Kind == job.Pull && key.ID == view.Project.ID && key.Number() == view.Number
-	})
+	view.Busy = view.Merged == nil && slices.ContainsFunc(tasks, func(t task) bool { return t.key.Kind == job.Pull && t.key.Number() == view.Number })
 	pullPage.Render(v.w, v.r, http.StatusOK, view)
 	return nil
 }

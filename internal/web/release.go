@@ -46,7 +46,7 @@ func (v visit) open(p project, row store.Release) (d desk, err error) {
 	if row.Problem != "" {
 		return d, nil
 	}
-	d.Sheet, err = v.sheets.get(v.r.Context(), p.Project, row.Blobs)
+	d.Sheet, err = v.sheets.get(v.r.Context(), p.Project, row)
 	if broken, ok := errors.AsType[*draft.BrokenError](err); ok {
 		d.Release.Problem, err = broken.Error(), nil
 	}
@@ -121,6 +121,10 @@ func (v visit) release() error {
 			return err
 		}
 	}
+	tasks, err := v.tasksIn(p)
+	if err != nil {
+		return err
+	}
 	var view review.View
 	if d.Sheet != nil {
 		view = d.Sheet.View(d.Filter)
@@ -131,7 +135,8 @@ func (v visit) release() error {
 		desk
 		View    review.View
 		Failing []store.CheckedPull
+		Refused bool
 		Pager   pager
-	}{v.frame(), d, view, failing, newPager(d.Path(), d.Filter, view.Pages)})
+	}{v.frame(), d, view, failing, refusedIn(tasks, p.ID), newPager(d.Path(), d.Filter, view.Pages)})
 	return nil
 }

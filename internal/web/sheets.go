@@ -15,10 +15,10 @@ import (
 	"relnote/internal/work"
 )
 
-// sheetBudget bounds the size of the files whose sheets are kept. A sheet takes about twice that of its files.
+// sheetBudget bounds the size of the files whose sheets are kept. A sheet takes up to twice that of its files.
 const sheetBudget = 8 << 20
 
-// sheets keeps the drafts that were last shown, by all that they are made from.
+// sheets keeps one version each of the drafts that were last shown.
 type sheets struct {
 	env     *work.Env
 	opening singleflight.Group
@@ -30,7 +30,9 @@ type sheets struct {
 
 type keptSheet struct {
 	sheet *review.Sheet
-	size  int
+	// version names all that the sheet is made from.
+	version string
+	size    int
 }
 
 func newSheets(env *work.Env) *sheets {
@@ -40,14 +42,14 @@ func newSheets(env *work.Env) *sheets {
 	return s
 }
 
-func (s *sheets) get(ctx context.Context, p work.Project, blobs store.Blobs) (*review.Sheet, error) {
-	key := fmt.Sprintln(p.ID, p.URL, blobs, p.ValidConfig)
-	sheet, err, _ := s.opening.Do(key, func() (any, error) {
-		if kept, ok := s.lookUp(key); ok {
+func (s *sheets) get(ctx context.Context, p work.Project, release store.Release) (*review.Sheet, error) {
+	key, version := fmt.Sprintln(p.ID, release.Name), fmt.Sprintln(p.URL, release.Blobs, p.ValidConfig)
+	sheet, err, _ := s.opening.Do(key+version, func() (any, error) {
+		if kept, ok := s.lookUp(key); ok && kept.version == version {
 			return kept.sheet, nil
 		}
 		// Other visitors may be waiting for the same sheet.
-		files, err := drafts.Read(context.WithoutCancel(ctx), s.env, p, blobs)
+		files, err := drafts.Read(context.WithoutCancel(ctx), s.env, p, release.Blobs)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +58,7 @@ func (s *sheets) get(ctx context.Context, p work.Project, blobs store.Blobs) (*r
 			return nil, err
 		}
 		sheet := review.NewSheet(d, p.Config)
-		s.keep(key, keptSheet{sheet, len(key) + len(files.Markdown) + len(files.JSON)})
+		s.keep(key, keptSheet{sheet, version, len(version) + len(files.Markdown) + len(files.JSON)})
 		return sheet, nil
 	})
 	if err != nil {
@@ -75,6 +77,7 @@ func (s *sheets) lookUp(key string) (keptSheet, bool) {
 func (s *sheets) keep(key string, kept keptSheet) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.kept.Remove(key)
 	for s.size += kept.size; s.size > sheetBudget && s.kept.Len() > 0; {
 		s.kept.RemoveOldest()
 	}

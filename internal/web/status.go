@@ -19,6 +19,7 @@ var statusPage = newPage("status")
 // task is a job that has not finished, in a visitor's words.
 type task struct {
 	queue.Waiting
+	key                    job.Key
 	Repository, Path, What string
 }
 
@@ -38,20 +39,21 @@ func describe(key job.Key) string {
 	return "Look over the open pull requests"
 }
 
-// tasksOf returns the due work of these repositories: what is refused, then what has a reason to wait, then the rest.
-func tasksOf(jobs []queue.Waiting, repositories []access.Repository, now time.Time) []task {
-	byID := make(map[int64]access.Repository, len(repositories))
-	for _, r := range repositories {
-		byID[r.ID] = r
+// tasks returns the due work of these repositories: what is refused, then what has a reason to wait, then the rest.
+func (v visit) tasks(repositories ...access.Repository) ([]task, error) {
+	byID, installations := make(map[int64]access.Repository, len(repositories)), make([]int64, len(repositories))
+	for i, r := range repositories {
+		byID[r.ID], installations[i] = r, r.Installation
 	}
+	jobs, err := v.env.Queue.Waiting(v.r.Context(), installations)
 	var tasks []task
 	for _, w := range jobs {
 		key := job.ParseKey(w.Key)
-		if r, readable := byID[key.ID]; readable && slices.Contains(job.InRepository, key.Kind) && !w.Since.After(now) {
+		if r, readable := byID[key.ID]; readable && slices.Contains(job.InRepository, key.Kind) && time.Until(w.Since) <= 0 {
 			if !r.Write { // An error may name the server's own hosts.
 				w.Error = ""
 			}
-			tasks = append(tasks, task{w, r.FullName(), pathOf(r.Repository), describe(key)})
+			tasks = append(tasks, task{w, key, r.FullName(), pathOf(r.Repository), describe(key)})
 		}
 	}
 	rank := func(t task) int {
@@ -61,7 +63,12 @@ func tasksOf(jobs []queue.Waiting, repositories []access.Repository, now time.Ti
 		return min(t.Attempts, 1)
 	}
 	slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Compare(rank(b), rank(a)) })
-	return tasks
+	return tasks, err
+}
+
+// refusedIn reports whether GitHub refuses some of a repository's work.
+func refusedIn(tasks []task, repository int64) bool {
+	return slices.ContainsFunc(tasks, func(t task) bool { return t.Refused && t.key.ID == repository })
 }
 
 func (v visit) status() error {
@@ -69,15 +76,10 @@ func (v visit) status() error {
 	if err != nil {
 		return err
 	}
-	installations := make([]int64, len(repositories))
-	for i, r := range repositories {
-		installations[i] = r.Installation
-	}
-	jobs, err := v.env.Queue.Waiting(v.r.Context(), installations)
+	tasks, err := v.tasks(repositories...)
 	if err != nil {
 		return err
 	}
-	tasks := tasksOf(jobs, repositories, time.Now())
 	statusPage.Render(v.w, v.r, http.StatusOK, struct {
 		frame
 		Tasks   []task

@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -19,14 +20,33 @@ import (
 
 var engine = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
-		goldmark.WithExtensions(
-			// The default, a style attribute, is against the pages' policy.
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.Linkify,
+		goldmark.WithExtensions(extension.Strikethrough, extension.Linkify),
+		goldmark.WithParserOptions(
+			parser.WithParagraphTransformers(util.Prioritized(denseTables{extension.NewTableParagraphTransformer()}, 200)),
+			parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 		),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(htmlAsText{}, 0))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(
+			util.Prioritized(htmlAsText{}, 0),
+			// The default, a style attribute, is against the pages' policy.
+			util.Prioritized(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), 500),
+		)),
 	)
 })
+
+// denseTables leaves as text a table with more cells than bytes. Short rows are
+// padded, so one note could otherwise ask for millions of cells.
+type denseTables struct{ parser.ParagraphTransformer }
+
+func (d denseTables) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, columns, size := paragraph.Lines(), 0, 0
+	for i := range lines.Len() {
+		line := lines.At(i)
+		columns, size = max(columns, bytes.Count(line.Value(reader.Source()), []byte("|"))), size+line.Len()
+	}
+	if columns*lines.Len() <= size {
+		d.ParagraphTransformer.Transform(paragraph, reader, pc)
+	}
+}
 
 // HTML renders a document. Its headings go one level down, below the page's own.
 func HTML(markdown string) template.HTML {

@@ -39,3 +39,8 @@ func TestItem(t *testing.T) {
 	assert.EqualValues(t, "One <code>line</code>.", markdown.Item("- One `line`."))
 	assert.EqualValues(t, "<p>Two:</p>\n<ul>\n<li>a</li>\n</ul>\n<p>End</p>\n", markdown.Item("- Two:\n  - a\n\n  End"))
 }
+
+func TestASparseTableStaysText(t *testing.T) {
+	table := strings.Repeat("a|", 500) + "\n" + strings.Repeat("-|", 500) + "\n" + strings.Repeat("b\n", 2000)
+	assert.Less(t, len(markdown.HTML(table)), 2*len(table))
+}

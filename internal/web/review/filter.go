@@ -127,12 +127,13 @@ func (s *Sheet) View(f Filter) View {
 		if p.level > 0 {
 			above = slices.DeleteFunc(above, func(heading part) bool { return heading.level >= p.level })
 		}
-		if shown && f.State == Hidden {
+		switch {
+		case shown && f.State == Hidden:
 			v.add(p)
-		} else if shown {
+		case shown:
 			v.add(append(above, p)...)
 			above = nil
-		} else if p.level > 0 {
+		case p.level > 0:
 			above = append(above, p)
 		}
 	}
