@@ -127,6 +127,8 @@ func (r *run) query() gh.PullQuery {
 	query := gh.PullQuery{Number: r.number, Detail: gh.Detail{Files: true}}
 	if r.todo.latest != nil {
 		query.Head = r.todo.latest.Head
+	} else if r.last != nil { // a comment's event names no commit
+		query.Head = r.last.Head
 	}
 	for _, comment := range r.todo.comments {
 		query.Edits = query.Edits || editsNote(comment.Commands)
