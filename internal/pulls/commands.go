@@ -106,7 +106,10 @@ func (r *run) said(ctx context.Context, p *gh.PullRequest, hinted []job.Comment)
 	for i, c := range comments {
 		said[i] = command.Said{CommentID: c.ID, Login: c.Login, At: c.At, Commands: c.Commands}
 		isAuthor := c.Login == p.Author.Login()
-		if !isAuthor || !p.Open() {
+		if isAuthor && c.At.Before(p.MergedAt) && !editsNote(c.Commands) {
+			// Labels asked for in time count, however late that is heard. The note stays as it was merged.
+			said[i].Maintainer = true
+		} else if !isAuthor || !p.Open() {
 			var err error
 			if said[i].Maintainer, err = r.reader.IsMaintainer(ctx, c.Login); err != nil {
 				return nil, err
