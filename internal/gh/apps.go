@@ -19,6 +19,8 @@ const (
 	requestTimeout = time.Minute
 	cachedClients  = 1024
 	userAgent      = "relnote"
+	// appTries is few, since the queue runs a failed job again.
+	appTries = 3
 )
 
 // App is the GitHub App, and the source of its installations' clients.
@@ -72,7 +74,7 @@ func (a *App) Installation(id int64, pacer Pacer) (*Client, error) {
 			rest = created
 		}
 	}
-	return &Client{rest: rest, graphQLURL: a.config.V4APIURL, appID: a.config.App.IntegrationID, pacer: pacer, readTries: 3}, nil
+	return &Client{rest: rest, graphQLURL: a.config.V4APIURL, appID: a.config.App.IntegrationID, pacer: pacer, readTries: appTries}, nil
 }
 
 // Forget drops an installation's token, so that the next client asks for a new one.
@@ -107,7 +109,11 @@ func (a *App) Deliveries(ctx context.Context, since time.Time, most int) ([]Deli
 	var deliveries []Delivery
 	options := &github.ListCursorOptions{PerPage: pageSize}
 	for {
-		list, resp, err := a.self.Apps.ListHookDeliveries(ctx, options)
+		var list []*github.HookDelivery
+		resp, err := retry(ctx, appTries, func() (resp *github.Response, err error) {
+			list, resp, err = a.self.Apps.ListHookDeliveries(ctx, options)
+			return resp, err
+		})
 		if err != nil {
 			return nil, fmt.Errorf("listing webhook deliveries: %w", err)
 		}
@@ -123,10 +129,16 @@ func (a *App) Deliveries(ctx context.Context, since time.Time, most int) ([]Deli
 	}
 }
 
-// Redeliver asks GitHub to send a delivery again.
+// Redeliver asks GitHub to send a delivery again. It may then come more than once.
 func (a *App) Redeliver(ctx context.Context, id int64) error {
-	_, resp, err := a.self.Apps.RedeliverHookDelivery(ctx, id)
-	if err != nil && (resp == nil || resp.StatusCode != http.StatusAccepted) {
+	_, err := retry(ctx, appTries, func() (*github.Response, error) {
+		_, resp, err := a.self.Apps.RedeliverHookDelivery(ctx, id)
+		if resp != nil && resp.StatusCode == http.StatusAccepted { // which go-github reports as an error
+			err = nil
+		}
+		return resp, err
+	})
+	if err != nil {
 		return fmt.Errorf("asking for delivery %d again: %w", id, err)
 	}
 	return nil

@@ -58,6 +58,11 @@ func (c *Client) Lightened(n int) int { return max(min(n, fewestPulls), n>>c.str
 
 // read tries a read again after a passing fault, so that one bad answer does not undo a long listing.
 func read[T any](ctx context.Context, c *Client, try func() (T, error)) (T, error) {
+	return retry(ctx, c.readTries, try)
+}
+
+// retry is for a request that is safe to repeat.
+func retry[T any](ctx context.Context, tries uint, try func() (T, error)) (T, error) {
 	wait := backoff.NewExponentialBackOff()
 	wait.InitialInterval, wait.Multiplier = 100*time.Millisecond, 2.5
 	return backoff.Retry(ctx, func() (T, error) {
@@ -66,7 +71,7 @@ func read[T any](ctx context.Context, c *Client, try func() (T, error)) (T, erro
 			err = backoff.Permanent(err)
 		}
 		return result, err
-	}, backoff.WithBackOff(wait), backoff.WithMaxTries(c.readTries))
+	}, backoff.WithBackOff(wait), backoff.WithMaxTries(tries))
 }
 
 // Address names a repository. GraphQL goes by Node, which outlives a rename; REST needs the names.
