@@ -4,7 +4,6 @@ package handlers
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -60,7 +59,7 @@ type delivery struct {
 
 func (h handler) Handle(ctx context.Context, event, id string, body []byte) error {
 	d := delivery{draftDelay: h.draftDelay}
-	err := json.Unmarshal(body, &d.payload)
+	err := d.decode(body)
 	if err == nil && id == "" {
 		err = errors.New("the delivery has no id")
 	}

@@ -67,6 +67,7 @@ func TestEventsBecomeWork(t *testing.T) {
 	const issue = `"issue": {"number": 3, "pull_request": {}}, "sender": {"login": "a"}`
 	for _, c := range []struct{ event, fields, want string }{
 		{"pull_request", `"action": "closed", "pull_request": {"number": 3, "merged_at": "2027-01-01T00:00:00Z"}`, "pull/9/3 0s, drafts/9/ 2s"},
+		{"pull_request", `"action": "opened", "pull_request": {"number": 3, "merged_at": null, "body": "half of an emoji: \ud83d"}`, "pull/9/3 0s"},
 		{"pull_request", `"action": "assigned", "pull_request": {"number": 3}`, ""},
 		{"issue_comment", `"action": "created", "comment": {"body": "/kind bug"}, ` + issue, "pull/9/3 0s"},
 		{"issue_comment", `"action": "created", "comment": {"body": "/lgtm\n> /kind bug"}, ` + issue, ""},
@@ -99,6 +100,9 @@ func TestBadDeliveriesHaveNoEffect(t *testing.T) {
 	assert.Equal(t, http.StatusBadRequest, status(handler, request("pull_request", `{"pull_request": []}`, secret)))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, status(handler, request("pull_request", huge, secret)))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, status(handler, unannounced))
+	for _, malformed := range []string{`{"unread": [1,]}`, `{"unread": tru}`, `{} {}`, `{"unread": ` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + "}"} {
+		assert.Equal(t, http.StatusBadRequest, status(handler, request("pull_request", malformed, secret)), "%.20s", malformed)
+	}
 	assert.Empty(t, to.keys)
 }
 

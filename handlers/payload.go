@@ -1,6 +1,11 @@
 package handlers
 
-import "time"
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // payload is the few fields that relnote reads, of all events. Decoding only
 // these takes a fraction of the time that go-github's whole types do.
@@ -46,6 +51,12 @@ type payload struct {
 	After   string          `json:"after"`
 	Forced  bool            `json:"forced"`
 	Commits []commitPayload `json:"commits"`
+}
+
+// decode uses version 2 of encoding/json, which checks and skips the unread fields several times
+// faster than version 1. A broken character in someone's text must not cost the delivery.
+func (p *payload) decode(body []byte) error {
+	return json.Unmarshal(body, p, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 type user struct {
