@@ -39,14 +39,10 @@ SELECT min(at) FROM (
 
 func (c *candidate) columns() []any { return []any{&c.key, &c.installation, &c.priority, &c.runAt} }
 
-// due reads, without writing, enough due jobs to fill the places that are free.
-func (q *Queue) due(ctx context.Context, now int64, running load) ([]candidate, error) {
+// due reads, without writing, enough due jobs to fill the places that are free, but for the installations that are waiting.
+func (q *Queue) due(ctx context.Context, now int64, running load, waiting []int64) ([]candidate, error) {
 	found, err := selectAll(ctx, q.db, (*candidate).columns, oldestDueSQL, now, fewDue)
 	if err != nil || len(found) == 0 {
-		return nil, err
-	}
-	waiting, err := selectAll(ctx, q.db, oneColumn[int64], `SELECT installation FROM queue_pauses WHERE ends_at > $1`, now)
-	if err != nil {
 		return nil, err
 	}
 	isPaused := func(c candidate) bool { return slices.Contains(waiting, c.installation) }

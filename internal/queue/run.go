@@ -34,6 +34,7 @@ type runner struct {
 	mu      sync.Mutex
 	running map[string]*run
 	load    load
+	paused  []int64 // installations, as last read
 }
 
 // Run calls work for each job that is due, each on its own goroutine, until
@@ -94,8 +95,12 @@ func (r *runner) dispatch(ctx, jobCtx context.Context) {
 // startDue starts what it can and returns how long to wait before looking again.
 func (r *runner) startDue(ctx, jobCtx context.Context) (time.Duration, error) {
 	now := r.now()
+	paused, err := r.readPauses(ctx, now)
+	if err != nil {
+		return 0, err
+	}
 	running := r.currentLoad()
-	due, err := r.due(ctx, now, running)
+	due, err := r.due(ctx, now, running, paused)
 	if err != nil {
 		return 0, err
 	}
@@ -121,6 +126,14 @@ func (r *runner) startDue(ctx, jobCtx context.Context) (time.Duration, error) {
 	return min(r.timing.poll, time.UnixMilli(next.V).Sub(r.db.Now())), nil
 }
 
+func (r *runner) readPauses(ctx context.Context, now int64) ([]int64, error) {
+	paused, err := selectAll(ctx, r.db, oneColumn[int64], `SELECT installation FROM queue_pauses WHERE ends_at > $1`, now)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.paused = paused
+	return paused, err
+}
+
 func (r *runner) currentLoad() load {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -137,12 +150,12 @@ func (r *runner) withoutRunning(due []candidate) []candidate {
 }
 
 // notice wakes the dispatcher for committed marks, unless they have to wait
-// for the next poll or for a job to end, either of which will find them.
+// for the next poll or for a job or a pause to end, any of which will find them.
 func (r *runner) notice(marks []Mark) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, m := range marks {
-		if m.Delay < r.timing.poll && r.running[m.Key] == nil && r.load.admits(lane{m.Installation, m.Priority}) {
+		if m.Delay < r.timing.poll && r.running[m.Key] == nil && r.load.admits(lane{m.Installation, m.Priority}) && !slices.Contains(r.paused, m.Installation) {
 			r.wake()
 			return
 		}
