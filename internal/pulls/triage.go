@@ -118,6 +118,10 @@ func (t todo) lagging(project work.Project, p *gh.PullRequest) error {
 		return nil
 	}
 	read, told := factsOf(p), t.latest.PullFacts
+	// Labels that are given at the opening follow its event within the second, so that read is ahead.
+	if t.latest.Action == "opened" && len(told.Labels) == 0 {
+		told.Labels = read.Labels
+	}
 	if read.Head == told.Head && read.Open == told.Open && fingerprint(project, read) == fingerprint(project, told) {
 		return nil
 	}
