@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime/debug"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -29,9 +31,16 @@ var workers = map[job.Kind]func(context.Context, *work.Env, queue.Job) error{
 	job.Deliveries:   sweep.Deliveries,
 }
 
+// restAfter is how long after the last job its memory goes back to the system. Go would
+// keep it for minutes, and a large draft takes several times what the server needs at rest.
+const restAfter = time.Second
+
 // dispatch gives each job to the worker of its kind.
 func dispatch(env *work.Env) func(context.Context, queue.Job) error {
+	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
 	return func(ctx context.Context, j queue.Job) error {
+		rest.Stop()
+		defer rest.Reset(restAfter)
 		key := job.ParseKey(j.Key)
 		worker, ok := workers[key.Kind]
 		if !ok { // a newer replica's
