@@ -92,9 +92,10 @@ func isCurrent(earlier *accept.Pull, p *gh.PullRequest) bool {
 // fetchEdits reads again, with their history, those that were edited after the merge.
 func (r *Reader) fetchEdits(ctx context.Context, merged []gh.PullRequest) error {
 	var numbers []int
+	place := map[int]int{}
 	for i := range merged {
 		if p := &merged[i]; editedSinceMerge(p) && len(p.Edits.Nodes) == 0 && !isCurrent(r.earlier(p.Number), p) {
-			numbers = append(numbers, p.Number)
+			numbers, place[p.Number] = append(numbers, p.Number), i
 		}
 	}
 	detail := Detail(r.Config)
@@ -104,7 +105,7 @@ func (r *Reader) fetchEdits(ctx context.Context, merged []gh.PullRequest) error 
 		err = gh.ErrNoPull
 	}
 	for _, p := range again {
-		merged[slices.IndexFunc(merged, func(listed gh.PullRequest) bool { return listed.Number == p.Number })] = p
+		merged[place[p.Number]] = p
 	}
 	return err
 }
