@@ -47,7 +47,7 @@ func serve(t *testing.T) string {
 	for lines := bufio.NewScanner(printed); lines.Scan(); {
 		if line := lines.Text(); strings.HasSuffix(line, tryPath) {
 			go func() { _, _ = io.Copy(io.Discard, printed) }()
-			return line[strings.Index(line, "http"):]
+			return line[strings.LastIndex(line, " ")+1:]
 		}
 	}
 	require.FailNow(t, "the demo printed no address")

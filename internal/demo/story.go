@@ -96,7 +96,7 @@ func (p *play) leaveWorkToReview(ctx context.Context) error {
 		pr.Merge(maintainer, standin.Squash)
 		return pr
 	}
-	merge("Retry uploads", block("this PR fixes uploads that recieve a 503"), "kind/bug", "sig/storage")
+	merge("Retry uploads", block("this PR fixes uploads that time out"), "kind/bug", "sig/storage")
 	merge("Keep the column order", block("Exports keep their column order."), "kind/bug", "sig/cli")
 	merge("Deprecate the v1 cache", block("Deprecated the v1 cache format. Action required: run `widget cache migrate`."), "kind/deprecation", "sig/storage")
 	merge("Speed up listing", block("`widget list` is faster on large folders."))

@@ -220,3 +220,40 @@ func TestTheLongestBodyGetsACheck(t *testing.T) {
 		w.fails(w.open(block(strings.Repeat("語", 65000)), "kind/bug"))
 	})
 }
+
+func TestADeletedCommentComesBackWithTheNextVerdict(t *testing.T) {
+	run(t, func(t *testing.T, w *world) {
+		failing, mended := w.open(""), w.open("")
+		for _, pr := range []*standin.Pull{failing, mended} {
+			pr.DeleteComment(maintainer, pr.AppComments()[0].ID)
+		}
+		w.edit(failing, contributor, block("Fixed a crash."))
+		w.edit(mended, contributor, "/kind bug\n"+block("Fixed a crash."))
+
+		assert.Contains(t, w.fails(failing), "kind")
+		assert.Len(t, failing.AppComments(), 1)
+		w.passes(mended)
+		assert.Zero(t, w.rows("queue_jobs WHERE key LIKE 'pull/%'"))
+	})
+}
+
+func TestSomeoneElsesCopyOfTheCommentIsLeftAlone(t *testing.T) {
+	run(t, func(t *testing.T, w *world) {
+		pr := w.open("")
+		copied := pr.AppComments()[0].Body
+		w.comment(pr, stranger, copied)
+		w.edit(pr, contributor, "/kind bug\n"+block("Fixed a crash."))
+		require.Len(t, pr.Comments(), 1)
+		assert.Equal(t, stranger, pr.Comments()[0].Author)
+		assert.Equal(t, copied, pr.Comments()[0].Body)
+	})
+}
+
+func TestALabelDeletedFromTheRepositoryNoLongerCounts(t *testing.T) {
+	run(t, func(_ *testing.T, w *world) {
+		pr := w.open(block("Fixed a crash."), "kind/bug")
+		w.repo.DeleteLabel("kind/bug")
+		w.Settle()
+		w.fails(pr)
+	})
+}

@@ -158,7 +158,8 @@ func TestTheKubernetesPreset(t *testing.T) {
 
 func TestAdviceFailsTheCheckOnlyWhereItIsEnforced(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
-		pr := w.open(block("Fixed a crash when clients recieve a 503."), "kind/bug")
+		const misspelled = "Fixed a crash when clients recieve a 503." //nolint:misspell // for the rule to find
+		pr := w.open(block(misspelled), "kind/bug")
 		assert.Contains(t, w.passes(pr), "clients receive a 503")
 		assert.Empty(t, pr.AppComments())
 
@@ -167,7 +168,7 @@ func TestAdviceFailsTheCheckOnlyWhereItIsEnforced(t *testing.T) {
 		w.passes(w.open(block("fixed a crash"), "kind/bug"))
 
 		w.merge(pr)
-		assert.Contains(t, w.draft(next), "clients recieve a 503", "advice changes no note, and loses none")
+		assert.Contains(t, w.draft(next), misspelled, "advice changes no note, and loses none")
 	})
 }
 

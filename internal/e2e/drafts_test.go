@@ -186,3 +186,43 @@ func TestListedManifestsAndExternalDependencies(t *testing.T) {
 		assert.Regexp(t, `(?s)External Dependencies.*database.*2\.0\.0`, w.draft("v1.6.0"))
 	})
 }
+
+func TestADraftFromBeforeTheAppIsAdopted(t *testing.T) {
+	runUninstalled(t, func(t *testing.T, w *world) {
+		listed := w.fix("Fixed A.")
+		existing := "# Our next release\n\n## Changes by Kind\n\n### Bug or Regression\n\n" + w.entry(listed, "As we put it.")
+		w.save(draftPath(next), existing)
+		w.install()
+		added := w.fix("Fixed B.")
+		assert.Equal(t, existing+w.entry(added, "Fixed B."), w.draft(next))
+	})
+}
+
+func TestDeletingTheJSONLosesNoRewording(t *testing.T) {
+	run(t, func(t *testing.T, w *world) {
+		reworded := w.fix("Fixed A.")
+		w.rewrite(next, "Fixed A.", "Reworded.")
+		w.save(jsonPath(next), standin.Deleted)
+		w.fix("Fixed B.")
+		assert.Equal(t, shelf{next: {1, 2}}, w.shelf())
+		assert.Equal(t, "Reworded.", w.records(next)[reworded.Number].Text)
+	})
+}
+
+func TestATagWaitsForABrokenDraft(t *testing.T) {
+	run(t, func(t *testing.T, w *world) {
+		first := w.fix("Fixed A.")
+		w.fix("Fixed B.")
+		w.rewrite(next, "Fixed B.", "Reworded.")
+		sound := w.file(jsonPath(next))
+		w.save(jsonPath(next), "{")
+		w.tag(next, first.MergeCommit())
+		assert.Empty(t, w.publish(standin.Release{Tag: next}))
+
+		w.save(jsonPath(next), sound)
+		w.Settle()
+		assert.Equal(t, shelf{next: {1}, "v1.6.0": {2}}, w.shelf())
+		assert.Contains(t, w.draft("v1.6.0"), "Reworded.")
+		assert.Equal(t, []int{1}, listedIn(w.repo.ReleaseBody(next)))
+	})
+}

@@ -27,6 +27,10 @@ func TestARepositoryThatLeavesIsForgotten(t *testing.T) {
 		"uninstalled": func(w *world) { w.Hub.Uninstall("example") },
 		"taken out":   func(w *world) { w.repo.SetInstalled(false) },
 		"deleted":     func(w *world) { w.repo.Delete() },
+		"transferred to an owner without the App": func(w *world) {
+			w.repo.Transfer("elsewhere")
+			w.Restart()
+		},
 		"uninstalled unheard": func(w *world) {
 			w.Hub.Unheard(func() { w.Hub.Uninstall("example") })
 			w.Restart()
@@ -84,6 +88,10 @@ func TestARepositoryGoesOnUnderAnotherName(t *testing.T) {
 	for name, move := range map[string]func(*world){
 		"renamed":     func(w *world) { w.repo.Rename("gadget") },
 		"transferred": func(w *world) { w.repo.Transfer("other") },
+		"transferred, and the former owner uninstalls": func(w *world) {
+			w.repo.Transfer("other")
+			w.Hub.Uninstall("example")
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, func(t *testing.T, w *world) {

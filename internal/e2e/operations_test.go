@@ -14,6 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"relnote/internal/database/dbtest"
+	"relnote/internal/stage"
+	"relnote/internal/stage/stagetest"
 	"relnote/internal/standin"
 )
 
@@ -131,4 +134,28 @@ func TestProbesAndMetrics(t *testing.T) {
 		}
 		assert.NotRegexp(t, "example|widget", metrics)
 	})
+}
+
+// This one is not parallel, as all tests share the PostgreSQL server.
+func TestWithTheDatabaseDownDeliveriesFailUntilItIsBack(t *testing.T) {
+	w := &world{Stage: stagetest.Start(t, stage.Options{Database: dbtest.Postgres(t)}), t: t}
+	w.repo = createRepo(t, w.Hub, "example/widget")
+	w.install()
+
+	restart := dbtest.StopPostgres(t)
+	pr := w.repo.Open(bugFix("Fixed a crash."))
+	require.NoError(t, w.Hub.Settle(t.Context()))
+	opened := w.lastDelivery("pull_request", "opened")
+	assert.GreaterOrEqual(t, opened.Status, http.StatusInternalServerError)
+	for path, want := range map[string]int{"/healthz": http.StatusOK, "/metrics": http.StatusOK, "/readyz": http.StatusServiceUnavailable} {
+		status, _ := w.get(path)
+		assert.Equal(t, want, status, path)
+	}
+
+	restart()
+	w.await(func() bool {
+		w.Hub.Redeliver(opened)
+		return len(pr.Checks()) > 0
+	})
+	w.passes(pr)
 }

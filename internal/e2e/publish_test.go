@@ -94,3 +94,12 @@ func TestAStableTagOpensOneChangelogPullRequest(t *testing.T) {
 		assert.Empty(t, w.attention("v1.6.0"))
 	})
 }
+
+func TestAReleaseOfATagFromBeforeTheAppIsFilledToo(t *testing.T) {
+	runUninstalled(t, func(t *testing.T, w *world) {
+		w.tag(next, w.fix("Fixed A.").MergeCommit())
+		w.fix("Fixed B.")
+		w.install()
+		assert.Equal(t, []int{1}, listedIn(w.publish(standin.Release{Tag: next})))
+	})
+}

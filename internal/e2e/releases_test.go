@@ -189,3 +189,20 @@ func TestRewrittenHistoryLosesNoNote(t *testing.T) {
 		assert.Equal(t, shelf{next: {1, 2, 3}}, w.shelf())
 	})
 }
+
+func TestAMovedTagAndADeletedReleaseBranch(t *testing.T) {
+	run(t, func(t *testing.T, w *world) {
+		first, second := w.fix("Fixed A."), w.fix("Fixed B.")
+		w.rewrite(next, "Fixed B.", "Reworded.")
+		w.branch("release-1.5", first.MergeCommit())
+		w.repo.DeleteBranch(maintainer, "release-1.5")
+		w.Settle()
+		assert.Equal(t, shelf{next: {1, 2}}, w.shelf())
+
+		w.tag(next, first.MergeCommit())
+		w.repo.DeleteTag(maintainer, next)
+		w.tag(next, second.MergeCommit())
+		assert.Equal(t, shelf{next: {1, 2}}, w.shelf())
+		assert.Contains(t, w.draft(next), "Reworded.")
+	})
+}
