@@ -7,6 +7,10 @@ import (
 	"relnote/notes"
 )
 
+// Confirmation is what relnote adds to a merged pull request's body with each /release-note-edit.
+// It makes a revision even where the note stays the same, and shows whose that is.
+const Confirmation = "\n<!-- release note confirmed -->"
+
 // Revision is a body as someone left it.
 type Revision struct {
 	At    time.Time
@@ -34,15 +38,20 @@ func Unedited(body string, parse func(string) notes.Body) Text {
 // Change is a revision after the merge that changed the note, or may have.
 type Change struct {
 	Revision
-	before, after []notes.Block
+	position      int
+	before, after notes.Body
 	// blind is set where the revision before it was erased.
 	blind bool
+}
+
+func sameNote(a, b notes.Body) bool {
+	return slices.Equal(a.Blocks, b.Blocks) && slices.Equal(a.Parents, b.Parents) && slices.Equal(a.Reverts, b.Reverts)
 }
 
 // Changes returns the revisions after the merge that bear on the note, oldest first.
 func (h History) Changes() []Change {
 	var changes []Change
-	var before []notes.Block
+	var before notes.Body
 	merged, blind := h.revisionAtMerge(), true
 	for i := max(0, merged); i < len(h.Revisions); i++ {
 		revision := h.Revisions[i]
@@ -50,9 +59,9 @@ func (h History) Changes() []Change {
 			blind = true
 			continue
 		}
-		after := h.Parse(*revision.Body).Blocks
-		if i > merged && (blind || revision.ByApp || !slices.Equal(before, after)) {
-			changes = append(changes, Change{revision, before, after, blind})
+		after := h.Parse(*revision.Body)
+		if i > merged && (blind || revision.ByApp || !sameNote(before, after)) {
+			changes = append(changes, Change{revision, i + 1, before, after, blind})
 		}
 		before, blind = after, false
 	}
@@ -60,32 +69,42 @@ func (h History) Changes() []Change {
 }
 
 // Replay works out the text that counts. It goes on from an earlier result, if there is one,
-// so that erasing history or losing a role afterwards changes nothing.
+// so that erasing history or gaining or losing a role afterwards changes nothing.
 func (h History) Replay(earlier *Text, maintainers map[string]bool) Text {
-	text := Text{Unknown: true}
-	if merged := h.revisionAtMerge(); earlier != nil && !earlier.Unknown {
+	text, lateBy := h.atMerge(), ""
+	if earlier != nil && (!earlier.Unknown || text.Unknown) {
 		text = *earlier
-	} else if merged >= 0 && h.Revisions[merged].Body != nil {
-		text = Text{Body: h.Parse(*h.Revisions[merged].Body)}
 	}
-	lateBy := ""
 	for _, change := range h.Changes() {
+		judged := change.At.Before(text.Through) || change.At.Equal(text.Through) && change.position <= text.Count
 		switch {
-		case !change.ByApp && (change.blind || !maintainers[change.By]):
+		case !change.ByApp && (judged || change.blind || !maintainers[change.By]):
 			lateBy = change.By
-		case change.At.Before(text.Through):
+		case judged:
 		case change.ByApp:
-			text.Body.Blocks, text.Unknown, text.Forced = change.after, false, change.At
+			text.Body.Blocks, text.Unknown, text.Forced, text.Revised = change.after.Blocks, false, change.At, change.At
 		default:
 			text.correct(change)
 		}
 	}
-	text.Late, text.Seen = nil, Digest(h.Current)
-	if n := len(h.Revisions); n > 0 {
-		text.Through = h.Revisions[n-1].At
+	text.Late, text.Count, text.Seen = nil, len(h.Revisions), Digest(h.Current)
+	if text.Count > 0 {
+		text.Through = h.Revisions[text.Count-1].At
 	}
 	if current := h.Parse(h.Current).Blocks; !slices.Equal(current, text.Body.Blocks) {
 		text.Late = &Late{By: lateBy, Blocks: current}
+	}
+	return text
+}
+
+func (h History) atMerge() Text {
+	i := h.revisionAtMerge()
+	if i < 0 || h.Revisions[i].Body == nil {
+		return Text{Unknown: true}
+	}
+	text := Text{Body: h.Parse(*h.Revisions[i].Body)}
+	if i > 0 && h.Revisions[i].At.Equal(h.MergedAt) {
+		text.Revised = h.MergedAt
 	}
 	return text
 }
@@ -103,14 +122,31 @@ func (h History) revisionAtMerge() int {
 	return at
 }
 
-// correct takes what a maintainer changed in the note, but not what their edit merely carried along.
 func (t *Text) correct(change Change) {
-	kept := slices.DeleteFunc(slices.Clone(change.after), func(block notes.Block) bool {
-		return slices.Contains(change.before, block) && !slices.Contains(t.Body.Blocks, block)
-	})
-	if len(kept) > 0 || len(change.after) == 0 {
-		t.Body.Blocks, t.Unknown = kept, false
+	blocks := corrected(t.Body.Blocks, change.before.Blocks, change.after.Blocks)
+	t.Body.Parents = corrected(t.Body.Parents, change.before.Parents, change.after.Parents)
+	t.Body.Reverts = corrected(t.Body.Reverts, change.before.Reverts, change.after.Reverts)
+	t.Body.Blocks, t.Unknown, t.Revised = blocks, t.Unknown && len(blocks) == 0, change.At
+}
+
+// corrected applies what a maintainer changed, but not what their edit merely carried along:
+// someone else's additions stay out, and what someone else removed stays in.
+func corrected[T comparable](accepted, before, after []T) []T {
+	if slices.Equal(before, after) {
+		return accepted
 	}
+	foreign := func(item T) bool { return slices.Contains(before, item) && !slices.Contains(accepted, item) }
+	result := slices.DeleteFunc(slices.Clone(after), foreign)
+	tookOver := slices.ContainsFunc(before, func(item T) bool { return foreign(item) && !slices.Contains(after, item) })
+	if tookOver || len(before) == 0 || len(after) == 0 {
+		return result
+	}
+	for _, item := range accepted {
+		if !slices.Contains(before, item) && !slices.Contains(result, item) {
+			result = append(result, item)
+		}
+	}
+	return result
 }
 
 // Retitle is a change of title after the merge.

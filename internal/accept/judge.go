@@ -2,6 +2,7 @@ package accept
 
 import (
 	"slices"
+	"time"
 
 	"relnote/config"
 	"relnote/internal/verdict"
@@ -37,6 +38,10 @@ type Outcome struct {
 	// Release is "" for a pull request outside every release asked about.
 	Release  string
 	Reverted bool
+	// Revised is the latest Text.Revised of the pull request and its parents.
+	Revised time.Time
+	// Unknown is set if there is no note because its history, or a parent's, was erased.
+	Unknown bool
 }
 
 // Listed reports whether the pull request has an entry.
@@ -53,7 +58,14 @@ func (l Ledger) Outcomes(releaseOf func(Pull) string) []Outcome {
 			continue
 		}
 		result := l.result(p, rules)
-		outcome := Outcome{Pull: p, Release: release, Lack: l.lack(p, result, rules), Record: notes.NewRecord(result, l.Source(p))}
+		outcome := Outcome{Pull: p, Release: release, Record: notes.NewRecord(result, l.Source(p))}
+		for _, source := range l.lineage(p) {
+			outcome.Unknown = outcome.Unknown || source.Unknown && (result.Verdict != notes.VerdictNote || result.Inherited)
+			if source.Revised.After(outcome.Revised) {
+				outcome.Revised = source.Revised
+			}
+		}
+		outcome.Lack = l.lack(outcome, result, rules)
 		outcomes, reverts.release[p.Number] = append(outcomes, outcome), release
 		if result.Verdict == notes.VerdictNone {
 			for _, reverted := range notes.Local(p.Body.Reverts, l.Repo) {
@@ -100,13 +112,13 @@ func (l Ledger) Exempt(p Pull) bool {
 	return p.ExemptFiles || verdict.Exempt(l.Config, p.Author, p.ByApp, p.Labels)
 }
 
-func (l Ledger) lack(p Pull, result notes.Result, rules notes.Rules) Lack {
+func (l Ledger) lack(o Outcome, result notes.Result, rules notes.Rules) Lack {
 	switch {
 	case result.Verdict == notes.VerdictNote && len(result.Kinds) == 0 && rules.KindRequired != notes.Never:
 		return LackKind
-	case l.Exempt(p):
+	case l.Exempt(o.Pull):
 		return NoLack
-	case p.Unknown:
+	case o.Unknown && result.Verdict == notes.VerdictMissing:
 		return LackHistory
 	case result.Verdict == notes.VerdictMissing:
 		return LackNote
@@ -148,14 +160,30 @@ func wasRemoved(p Pull, label string, rules notes.Rules) bool {
 // Parents judges a cherry-pick's parents.
 func (l Ledger) Parents(p Pull) []notes.Result {
 	var results []notes.Result
-	for _, parent := range p.Parents {
-		// The ledger's copy has any later correction by a maintainer.
-		if current, ok := l.Pulls[parent.Number]; ok && current.MergedAt.Before(p.MergedAt) && parent.Commit != "" {
-			parent = current
-		}
+	for _, parent := range l.parents(p) {
 		results = append(results, l.result(parent, l.Config.Rules()))
 	}
 	return results
+}
+
+func (l Ledger) parents(p Pull) []Pull {
+	parents := slices.Clone(p.Parents)
+	for i, parent := range parents {
+		// The ledger's copy has any later correction by a maintainer.
+		if current, ok := l.Pulls[parent.Number]; ok && current.MergedAt.Before(p.MergedAt) && parent.Commit != "" {
+			parents[i] = current
+		}
+	}
+	return parents
+}
+
+// lineage returns a pull request and all that it was picked from.
+func (l Ledger) lineage(p Pull) []Pull {
+	all := []Pull{p}
+	for _, parent := range l.parents(p) {
+		all = append(all, l.lineage(parent)...)
+	}
+	return all
 }
 
 // Source is what a pull request's entry links and credits.

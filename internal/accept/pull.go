@@ -41,7 +41,10 @@ type Text struct {
 	Late *Late `json:"late,omitempty"`
 	// Forced is the time of the latest /release-note-edit after the merge.
 	Forced time.Time `json:"forced,omitzero"`
-	// Through and Seen are the time and digest of the last revision taken into account.
+	// Revised is the time of the revision that the note is from, unless that was before the merge.
+	Revised time.Time `json:"revised,omitzero"`
+	// Through, Count and Seen are the time, position and digest of the last revision taken into account.
+	Count   int       `json:"count,omitempty"`
 	Through time.Time `json:"through,omitzero"`
 	Seen    string    `json:"seen"`
 }

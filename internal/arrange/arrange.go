@@ -4,7 +4,10 @@ package arrange
 
 import (
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
+	"sync"
 
 	"relnote/internal/accept"
 	"relnote/internal/draft"
@@ -15,8 +18,10 @@ import (
 // Want is what history says of one release.
 type Want struct {
 	release.Release
-	Previous string
-	Outcomes []accept.Outcome
+	// NewlyTagged is set for a tag that the last run did not know.
+	NewlyTagged bool
+	Previous    string
+	Outcomes    []accept.Outcome
 	// Dependencies is nil where they could not be read, which leaves that section alone.
 	Dependencies *notes.Dependencies
 }
@@ -42,6 +47,8 @@ type Result struct {
 	Drafts map[string]*draft.Draft
 	// Broken says why a draft could not be read. Its files are unchanged.
 	Broken map[string]error
+	// Waiting marks the tags whose notes are in a broken draft.
+	Waiting map[string]bool
 }
 
 type arrangement struct {
@@ -49,14 +56,15 @@ type arrangement struct {
 	Result
 	releaseOf map[int]string
 	renamed   map[string]bool
+	held      map[int]bool
 }
 
 // Drafts arranges the drafts.
 func Drafts(in Input) Result {
 	a := arrangement{
 		Input:     in,
-		Result:    Result{Files: map[string]draft.Files{}, Drafts: map[string]*draft.Draft{}, Broken: map[string]error{}},
-		releaseOf: map[int]string{}, renamed: map[string]bool{},
+		Result:    Result{Files: map[string]draft.Files{}, Drafts: map[string]*draft.Draft{}, Broken: map[string]error{}, Waiting: map[string]bool{}},
+		releaseOf: map[int]string{}, renamed: map[string]bool{}, held: map[int]bool{},
 	}
 	for name, files := range in.Files {
 		a.Result.Files[name] = files
@@ -68,11 +76,14 @@ func Drafts(in Input) Result {
 		}
 	}
 	a.takeCarried()
+	a.holdBack()
 	for _, want := range in.Wants {
 		a.renameFor(want)
 	}
 	for _, want := range in.Wants {
-		if a.Drafts[want.Name] == nil && a.Broken[want.Name] == nil {
+		if a.Waiting[want.Name] {
+			a.Result.Files[want.Name] = in.Files[want.Name]
+		} else if a.Drafts[want.Name] == nil && a.Broken[want.Name] == nil {
 			a.open(want.Name, draft.Files{})
 		}
 	}
@@ -94,33 +105,23 @@ func (a *arrangement) open(name string, files draft.Files) {
 
 func (a *arrangement) names() []string { return slices.Sorted(maps.Keys(a.Drafts)) }
 
-func (a *arrangement) takeCarried() {
-	for name, files := range a.Carried {
-		// One that cannot be read stays where it is, as the former location is then kept.
-		if from, err := draft.Open(files, a.Project); err == nil && a.Drafts[name] != nil {
-			for _, entry := range from.Entries() {
-				draft.Move(entry.Record.PRNumber, from, a.Drafts[name])
+var pullLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/pull/(\d{1,9})`) })
+
+// holdBack finds the notes that a broken draft may have. Written anew elsewhere they would
+// stand twice, without their edits, so they wait for it; and so does a tag that has one.
+func (a *arrangement) holdBack() {
+	for name := range a.Broken {
+		files := a.Input.Files[name]
+		for _, link := range pullLink().FindAllSubmatch(slices.Concat(files.Markdown, files.JSON), -1) {
+			number, _ := strconv.Atoi(string(link[1]))
+			if d := a.Drafts[a.releaseOf[number]]; d == nil || !d.Has(number) {
+				a.held[number] = true
 			}
 		}
 	}
-}
-
-// renameFor gives a release without a draft the whole draft that its notes were written in,
-// where that was the draft of what has now been tagged, or of a release that is no longer coming.
-func (a *arrangement) renameFor(want Want) {
-	if a.Drafts[want.Name] != nil || a.Broken[want.Name] != nil {
-		return
-	}
-	for _, name := range a.names() {
-		source, exists := a.Layout.Named(name)
-		d := a.Drafts[name]
-		holdsItsNotes := slices.ContainsFunc(want.Outcomes, func(o accept.Outcome) bool { return d.Has(o.Pull.Number) })
-		if holdsItsNotes && !source.Tagged && !a.renamed[name] && (want.Tagged || !exists) {
-			a.Drafts[want.Name], a.renamed[want.Name] = d, true
-			a.Result.Files[name] = draft.Files{}
-			delete(a.Drafts, name)
-			return
-		}
+	for _, want := range a.Wants {
+		a.Waiting[want.Name] = want.Tagged && a.Broken[want.Name] == nil &&
+			slices.ContainsFunc(want.Outcomes, func(o accept.Outcome) bool { return a.held[o.Pull.Number] })
 	}
 }
 
@@ -144,8 +145,8 @@ func (a *arrangement) fill(want Want) {
 		return
 	}
 	for _, o := range want.Outcomes {
-		if !o.Pull.Unknown {
-			d.Put(draft.Note{Record: o.Record, MergedAt: o.Pull.MergedAt, Forced: o.Pull.Forced, Withdrawn: !o.Listed()})
+		if !a.held[o.Pull.Number] {
+			d.Put(draft.Note{Record: o.Record, MergedAt: o.Pull.MergedAt, Forced: o.Pull.Forced, Revised: o.Revised, Unknown: o.Unknown, Withdrawn: o.Reverted})
 		}
 	}
 	d.SetTitle(want.Name, want.Previous)
@@ -160,7 +161,7 @@ func (a *arrangement) finish() {
 		before := a.Result.Files[name]
 		absent := before.Markdown == nil && before.JSON == nil
 		switch {
-		case d.Empty() && (absent || d.Changed()), absent && len(d.Entries()) == 0:
+		case d.Empty() && (absent || d.Changed()):
 			a.Result.Files[name] = draft.Files{}
 			delete(a.Drafts, name)
 		case d.Changed() || a.renamed[name]:

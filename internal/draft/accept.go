@@ -6,7 +6,10 @@ import "relnote/notes"
 // It counts as a hand edit, so putting the pull request's own note, or its lack of one, keeps it.
 func (d *Draft) Accept(in Note) error {
 	number := in.Record.PRNumber
-	if n := d.notes[number]; n == nil || n.Withdrawn {
+	if n := d.notes[number]; n == nil {
+		d.Put(in)
+	} else if n.Withdrawn {
+		in.Revised = n.Revised
 		d.Put(in)
 	}
 	if err := d.Reword(number, in.Record.Text); err != nil {

@@ -64,12 +64,26 @@ func (d *Draft) Empty() bool {
 			return false
 		}
 	}
+	return len(d.handWritten()) == 0
+}
+
+// HasTextOf reports whether the draft has all that people wrote around another's entries.
+func (d *Draft) HasTextOf(other *Draft) bool {
+	own := d.handWritten()
+	return !slices.ContainsFunc(other.handWritten(), func(text string) bool { return !slices.Contains(own, text) })
+}
+
+// handWritten returns the blocks that are neither entries nor the bot's.
+func (d *Draft) handWritten() (texts []string) {
+	d.settle()
 	for _, s := range d.page.sections {
-		if len(s.body) > 0 || s.head != nil && !d.wrote(s) {
-			return false
+		for _, b := range s.blocks() {
+			if b.entry == nil && (b != s.head || !d.wrote(s)) {
+				texts = append(texts, b.Source)
+			}
 		}
 	}
-	return true
+	return texts
 }
 
 // Files returns both files as they should now be.

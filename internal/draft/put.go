@@ -14,7 +14,11 @@ type Note struct {
 	MergedAt time.Time
 	// Forced is the time of the /release-note-edit that stands, if any.
 	Forced time.Time
-	// Withdrawn says that the pull request was reverted or has no note any more. Record.Text may be "".
+	// Revised is the time of the revision after the merge that the text is from, if any.
+	Revised time.Time
+	// Unknown says that the note can no longer be read.
+	Unknown bool
+	// Withdrawn says that the pull request was reverted. A Record without text is withdrawn too.
 	Withdrawn bool
 }
 
@@ -23,21 +27,34 @@ type Note struct {
 //
 // A withdrawn note leaves the page, and its edits are remembered for when it is put again. But if
 // its text is "", a reworded entry stays unless forced. One that the draft never had adds nothing.
+//
+// The draft remembers more than GitHub may: a note that is unknown, or from an earlier revision than
+// the one put before, changes no text.
 func (d *Draft) Put(in Note) {
 	in.Record.Text = strings.ToValidUTF8(in.Record.Text, "\uFFFD")
-	in.Withdrawn = in.Withdrawn || !in.Record.Published()
 	n := d.notes[in.Record.PRNumber]
 	if n == nil {
-		if in.Withdrawn || in.Record.PRNumber <= noPullRequest {
+		if in.Withdrawn || !in.Record.Published() || in.Record.PRNumber <= noPullRequest {
 			return
 		}
 		n = &note{}
 		d.notes[in.Record.PRNumber] = n
 	}
 	record, state := n.record, n.state
-	d.update(n, in)
+	if in.Unknown || in.Revised.Before(n.Revised) {
+		n.keepText(in)
+	} else {
+		d.update(n, in)
+	}
 	d.show(n)
 	d.touched = d.touched || !reflect.DeepEqual(record, n.record) || !reflect.DeepEqual(state, n.state)
+}
+
+func (n *note) keepText(in Note) {
+	n.Withdrawn = in.Withdrawn || n.Retracted || n.record.Text == ""
+	if !n.Withdrawn && in.Record.Published() {
+		n.setFacts(in.Record)
+	}
 }
 
 func (d *Draft) update(n *note, in Note) {
@@ -54,11 +71,15 @@ func (d *Draft) update(n *note, in Note) {
 		n.setText(in.Record.Text)
 		n.ReviewedBy = ""
 	}
-	if in.Withdrawn {
+	if in.Revised.After(n.Revised) {
+		n.Revised = in.Revised.UTC()
+	}
+	if in.Withdrawn || !in.Record.Published() {
 		n.Withdrawn = n.Withdrawn || hasText || !n.Edited
+		n.Retracted = n.Withdrawn && !hasText
 		return
 	}
-	n.Withdrawn, n.Restored = false, false
+	n.Withdrawn, n.Retracted, n.Restored = false, false, false
 	n.setFacts(in.Record)
 	if firstMeeting && len(n.standing) > 0 {
 		// Only now is it known where the bot would have put it.

@@ -26,6 +26,8 @@ type state struct {
 	MergedAt time.Time `json:"merged_at,omitzero"`
 	// Forced is the time of the last /release-note-edit that was applied.
 	Forced time.Time `json:"forced,omitzero"`
+	// Revised is the time of the revision after the merge that the text is from.
+	Revised time.Time `json:"revised,omitzero"`
 	// Heading names the section in which the entry last stood.
 	Heading string `json:"heading,omitempty"`
 	// Text is a digest of the record's text, and Credit of the credit that the bot last wrote.
@@ -37,6 +39,8 @@ type state struct {
 	Adopted   bool `json:"adopted,omitempty"`
 	Hidden    bool `json:"hidden,omitempty"`
 	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Retracted marks an entry that is withdrawn because the note is gone, and not for a revert.
+	Retracted bool `json:"retracted,omitempty"`
 	// Restored marks a withdrawn entry that a person put back.
 	Restored bool `json:"restored,omitempty"`
 	// Listed marks an entry that was adopted together with a do_not_publish. Both stay.

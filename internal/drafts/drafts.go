@@ -30,6 +30,8 @@ type state struct {
 	Tags      []gh.Ref `json:"tags"`
 	// Past are the releases from before relnote came, which get no draft.
 	Past []string `json:"past"`
+	// InPastPatch says of commits that were merged forward whether one of those has them.
+	InPastPatch map[string]bool `json:"in_past_patch,omitempty"`
 	// Tips are the cached spans of the lines, by branch.
 	Tips    map[string]spanKey `json:"tips"`
 	Listing listing            `json:"listing"`
@@ -158,16 +160,21 @@ func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 		r.state.Seen = false
 		return nil
 	}
-	if err := r.readLayout(ctx, snapshot); err != nil {
+	tags, err := r.readLayout(ctx, snapshot)
+	if err != nil {
 		return err
 	}
 	shelf, err := r.findDrafts(ctx, snapshot.Drafts)
 	if err != nil {
 		return err
 	}
-	if err := r.settlePast(ctx, shelf); err != nil {
+	newTags := r.newTags()
+	if err := r.settlePast(ctx, shelf, newTags); err != nil {
 		return err
 	}
+	r.noteChangelogs(newTags)
+	r.state.Seen, r.state.Tags = true, tags
+
 	spans, err := r.spans(ctx, r.layout.Covered(r.state.Past, slices.Collect(maps.Keys(shelf.drafts))))
 	if err != nil {
 		return err
@@ -178,11 +185,14 @@ func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 	if r.project.Broken != nil { // its mending makes the drafts due again
 		return nil
 	}
-	wants, assignment := r.wants(spans)
-	if err := r.write(ctx, shelf, wants); err != nil {
+	assignment, err := r.assign(ctx, spans)
+	if err != nil {
 		return err
 	}
-	if err := r.news.mergeLagging(r.ledger.Pulls, assignment, r.layout); err != nil {
+	if err := r.write(ctx, shelf, r.wants(spans, assignment)); err != nil {
+		return err
+	}
+	if err := r.mergeLagging(assignment); err != nil {
 		return err
 	}
 	if err := r.publish(ctx); err != nil {
@@ -191,33 +201,39 @@ func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 	if err := r.items.Retain(ctx, r.inUse); err != nil {
 		return err
 	}
-	return r.news.refLagging(r.layout, r.state.Tags)
+	return r.refLagging()
 }
 
-// readLayout works out the releases, and tells the checks when an upcoming one has changed its name.
-func (r *run) readLayout(ctx context.Context, snapshot gh.Snapshot) error {
+// readLayout returns the tags and works out the releases. It tells the checks when an upcoming one has changed its name.
+func (r *run) readLayout(ctx context.Context, snapshot gh.Snapshot) ([]gh.Ref, error) {
 	c, scheme := r.project.Config, release.SchemeOf(r.project.Config)
 	trusted := slices.DeleteFunc(slices.Clone(r.state.Tags), func(tag gh.Ref) bool { return r.news.pushes[tagsPrefix+tag.Name] != nil })
 	tags, err := r.github.Tags(ctx, snapshot, trusted)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	r.layout = scheme.Layout(snapshot.DefaultBranch(), snapshot.Branches, tags)
 	if r.state.TagPrefix != c.Release.TagPrefix {
 		r.state.Seen, r.state.TagPrefix = false, c.Release.TagPrefix
 	}
-	r.noteWhatToPublish()
-	r.state.Tags = tags
+	r.noteReleases()
 
 	upcoming := store.Upcoming(r.layout.Upcoming())
 	changed := !maps.Equal(upcoming, r.project.Upcoming)
 	if changed {
-		if err := r.env.Store.PutUpcoming(ctx, r.project.ID, upcoming); err != nil {
-			return err
-		}
+		err = r.env.Store.PutUpcoming(ctx, r.project.ID, upcoming)
 	}
-	if changed || r.news.sweep {
-		return r.env.Queue.Mark(ctx, job.SweepOpenPulls(r.project.Origin()))
+	if err == nil && (changed || r.news.sweep) {
+		err = r.env.Queue.Mark(ctx, job.SweepOpenPulls(r.project.Origin()))
 	}
-	return nil
+	return tags, err
+}
+
+// newTags returns the stable tags that the last run did not see; none at first sight.
+func (r *run) newTags() []release.Release {
+	known := map[string]bool{}
+	for _, tag := range r.state.Tags {
+		known[tag.Name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.layout.Tags), func(tag release.Release) bool { return !r.state.Seen || known[tag.Ref.Name] })
 }

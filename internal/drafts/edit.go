@@ -37,8 +37,8 @@ func Open(project work.Project, files draft.Files) (*draft.Draft, error) {
 	return draft.Open(files, projectOf(project))
 }
 
-func open(ctx context.Context, cache fileCache, project work.Project, blobs store.Blobs) (*draft.Draft, error) {
-	files, err := cache.draft(ctx, blobs)
+func (c fileCache) open(ctx context.Context, project work.Project, blobs store.Blobs) (*draft.Draft, error) {
+	files, err := c.draft(ctx, blobs)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func edit(ctx context.Context, env *work.Env, files fileCache, project work.Proj
 	if text, _ := snapshot.ConfigFile(); text != project.ValidConfig || blobs == (store.Blobs{}) && row.Blobs != blobs {
 		return ErrUnsettled
 	}
-	d, err := open(ctx, files, project, blobs)
+	d, err := files.open(ctx, project, blobs)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,8 @@ func (c fileCache) get(ctx context.Context, names []string) (map[string][]byte, 
 		if err != nil {
 			return nil, err
 		}
-		if files[name] = nil; !found {
+		files[name] = nil
+		if !found {
 			missing = append(missing, name)
 		} else if data[0] == present {
 			files[name] = data[1:]
@@ -51,7 +52,8 @@ func (c fileCache) get(ctx context.Context, names []string) (map[string][]byte, 
 	}
 	contents, err := c.github.Files(ctx, missing)
 	for i, content := range contents {
-		if files[missing[i]] = content; content == nil && isBlobID(missing[i]) {
+		files[missing[i]] = content
+		if content == nil && isBlobID(missing[i]) {
 			return nil, fmt.Errorf("GitHub does not show blob %s", missing[i])
 		}
 		if err := c.put(ctx, missing[i], content); err != nil {

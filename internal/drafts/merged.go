@@ -25,8 +25,6 @@ type listing struct {
 	// Older is the cursor after Oldest, or "" at the end of the list.
 	Older string `json:"older,omitempty"`
 	Count int    `json:"count"`
-	// Due is set while older ones have yet to be looked for.
-	Due bool `json:"due,omitempty"`
 }
 
 func (l *listing) extend(page gh.List[gh.PullRequest]) {
@@ -53,7 +51,9 @@ func (r *run) readMerged(ctx context.Context, first gh.List[gh.PullRequest], spa
 		return p, ok
 	}
 	for number, m := range r.news.merged {
-		reader.AtMerge[number] = m.bodyAtMerge
+		if m.merge != nil {
+			reader.AtMerge[number] = m.merge.Body
+		}
 	}
 	if err := r.readNewer(ctx, reader, first); err != nil {
 		return err
@@ -62,7 +62,7 @@ func (r *run) readMerged(ctx context.Context, first gh.List[gh.PullRequest], spa
 		return err
 	}
 	// The listing may lag more than the pull requests themselves.
-	named, err := r.github.Pulls(ctx, r.news.behind(pulls), history.Detail(r.project.Config))
+	named, err := r.github.Pulls(ctx, r.behind(), history.Detail(r.project.Config))
 	if err != nil {
 		return err
 	}
@@ -100,14 +100,12 @@ func (r *run) readNewer(ctx context.Context, reader *history.Reader, page gh.Lis
 	return nil
 }
 
-// readOlder reads back to the oldest commit of any span. An old commit that a plain
-// merge brought in is followed up by the next sweep, so that it costs the merge nothing.
+// readOlder reads back to the oldest commit of any span.
 func (r *run) readOlder(ctx context.Context, reader *history.Reader, spans []span) error {
 	l := &r.state.Listing
-	l.Due = l.Due || r.news.sweep || slices.ContainsFunc(spans, func(s span) bool { return s.fresh })
 	needed := func(s span) bool { return history.MayHoldOlder(s.Commits, l.Oldest) }
 	pager := gh.PullPager{Detail: history.Detail(r.project.Config), Cursor: l.Older}
-	for l.Due && l.Older != "" && l.Count < maxPullsBack && slices.ContainsFunc(spans, needed) {
+	for l.Older != "" && l.Count < maxPullsBack && slices.ContainsFunc(spans, needed) {
 		page, err := pager.Next(ctx, r.github)
 		if err != nil {
 			return err
@@ -117,7 +115,6 @@ func (r *run) readOlder(ctx context.Context, reader *history.Reader, spans []spa
 		}
 		l.extend(page)
 	}
-	l.Due = false
 	return nil
 }
 

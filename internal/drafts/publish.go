@@ -19,33 +19,34 @@ import (
 // maxReleaseBody is the most characters that GitHub takes.
 const maxReleaseBody = 125_000
 
-// noteWhatToPublish adds new Releases and new tags to what waits for its draft. The state still has the last run's tags.
-func (r *run) noteWhatToPublish() {
-	c := r.project.Config.Publish
+// noteReleases adds new GitHub Releases to what waits for its draft.
+func (r *run) noteReleases() {
 	for _, published := range r.news.published {
-		if c.GitHubRelease && !slices.Contains(r.state.Releases, published) {
-			r.state.Releases = append(r.state.Releases, published)
+		if r.project.Config.Publish.GitHubRelease && !slices.Contains(r.state.Releases, published.Published) {
+			r.state.Releases = append(r.state.Releases, published.Published)
 		}
 	}
-	if c.Changelog == "" {
+}
+
+// noteChangelogs does the same for tags. At first sight the latest may have come while relnote had no index.
+func (r *run) noteChangelogs(newTags []release.Release) {
+	if r.project.Config.Publish.Changelog == "" {
 		return
 	}
-	known := map[string]bool{}
-	for _, tag := range r.state.Tags {
-		known[tag.Name] = true
-	}
-	for _, tag := range r.layout.Tags {
-		isNew := r.state.Seen && !known[tag.Ref.Name] || r.news.pushes[tagsPrefix+tag.Ref.Name] != nil
+	for i, tag := range r.layout.Tags {
+		isNew := slices.Contains(newTags, tag) || r.isAnnounced(tag) || !r.state.Seen && i == len(r.layout.Tags)-1
 		if isNew && !slices.Contains(r.state.Changelogs, tag.Name) {
 			r.state.Changelogs = append(r.state.Changelogs, tag.Name)
 		}
 	}
 }
 
-// awaitsPublishing reports whether a tag is news, however old relnote's first sight of it is.
-func (r *run) awaitsPublishing(tag release.Release) bool {
-	return r.news.pushes[tagsPrefix+tag.Ref.Name] != nil ||
-		slices.ContainsFunc(r.state.Releases, func(p job.Published) bool { return p.Tag == tag.Ref.Name })
+func (r *run) isAnnounced(tag release.Release) bool {
+	return r.news.pushes[tagsPrefix+tag.Ref.Name] != nil
+}
+
+func (r *run) awaitsRelease(name string) bool {
+	return slices.ContainsFunc(r.state.Releases, func(p job.Published) bool { return p.Tag == r.state.TagPrefix+name })
 }
 
 // publish hands complete drafts to jobs of their own, whose failures hold back no note. A broken draft keeps waiting.
@@ -127,7 +128,7 @@ func (r *run) prereleaseBody(ctx context.Context, tag gh.Ref) (body, name string
 		if len(numbers) == 0 {
 			continue
 		}
-		d, err := open(ctx, r.files, r.project, row.Blobs)
+		d, err := r.files.open(ctx, r.project, row.Blobs)
 		if err != nil {
 			return "", "", false, err
 		}

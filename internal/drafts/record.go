@@ -17,8 +17,7 @@ import (
 func (r *run) record(ctx context.Context, wants []want, blobs map[string]store.Blobs, result arrange.Result) error {
 	rows := map[string]store.Release{}
 	for name, b := range blobs {
-		version, _, _ := release.Parse(name)
-		rows[name] = store.Release{Name: name, Version: version, Blobs: b}
+		rows[name] = store.Release{Name: name, Version: release.VersionOf(name), Blobs: b}
 	}
 	for _, w := range wants {
 		row := store.Release{Name: w.Name, Version: w.Version, Tagged: w.Tagged, Blobs: blobs[w.Name], Digest: w.digest, Attention: r.attention(w)}
@@ -40,6 +39,8 @@ func (r *run) record(ctx context.Context, wants []want, blobs map[string]store.B
 		}
 		if err := result.Broken[name]; err != nil {
 			row.Problem = brokenDraft(r.state.Location, name, err).String()
+		} else if result.Waiting[name] {
+			row.Problem = "its notes are in another draft, which has to be mended first"
 		} else if d := result.Drafts[name]; d != nil {
 			summarize(&row, d)
 		}
@@ -58,10 +59,13 @@ func summarize(row *store.Release, d *draft.Draft) {
 	row.Listed, row.Reviewed = nil, 0
 	entries := map[int]draft.Entry{}
 	for _, entry := range d.Entries() {
-		if entries[entry.Record.PRNumber] = entry; !entry.Hidden && !entry.Withdrawn {
-			if row.Listed = append(row.Listed, entry.Record.PRNumber); entry.ReviewedBy != "" {
-				row.Reviewed++
-			}
+		entries[entry.Record.PRNumber] = entry
+		if entry.Hidden || entry.Withdrawn {
+			continue
+		}
+		row.Listed = append(row.Listed, entry.Record.PRNumber)
+		if entry.ReviewedBy != "" {
+			row.Reviewed++
 		}
 	}
 	row.Attention = slices.DeleteFunc(row.Attention, func(a store.Attention) bool {
@@ -69,7 +73,7 @@ func summarize(row *store.Release, d *draft.Draft) {
 		if !exists || entry.Withdrawn {
 			return false
 		}
-		lateOpen := a.Late != nil && entry.Record.Text != a.Late.Text && entry.ReviewedBy == ""
+		lateOpen := a.Late != nil && entry.Record.Text != a.Late.Text
 		kindOpen := a.Lack == accept.LackKind && entry.Heading == notes.UncategorizedHeading
 		return entry.Hidden || !lateOpen && !kindOpen
 	})

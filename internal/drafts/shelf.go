@@ -44,7 +44,7 @@ func (r *run) findDrafts(ctx context.Context, listing gh.Listing) (shelf, error)
 	case former != at && former != (location{}):
 		r.state.Location = former
 		err = r.carryOver(ctx, &s, former)
-	case s.head == "" && r.state.Head != "":
+	case s.head == "" && r.lastHead(at) != "":
 		err = r.restore(ctx, &s)
 	default:
 		r.state.Location, r.state.Head = at, s.head
@@ -58,7 +58,8 @@ func (r *run) carryOver(ctx context.Context, s *shelf, former location) error {
 		return err
 	}
 	carried := former.drafts(snapshot.Drafts)
-	if s.former = carried; snapshot.Drafts.Head == "" && r.state.Head != "" {
+	s.former = carried
+	if snapshot.Drafts.Head == "" && r.state.Head != "" {
 		carried = r.lastKnownDrafts()
 	}
 	// What relnote once left here, and nobody has touched since, is out of date.
@@ -73,15 +74,20 @@ func (r *run) carryOver(ctx context.Context, s *shelf, former location) error {
 	return nil
 }
 
-// restore brings back a deleted drafts branch. If GitHub has dropped its commits, the cached files start a new one.
-func (r *run) restore(ctx context.Context, s *shelf) error {
+// lastHead returns where the drafts branch last stood, or "".
+func (r *run) lastHead(at location) string {
 	head := r.state.Head
-	for _, push := range r.news.pushes[headsPrefix+s.at.Branch] {
+	for _, push := range r.news.pushes[headsPrefix+at.Branch] {
 		if push.After == "" {
 			head = push.Before
 		}
 	}
-	err := r.github.CreateBranch(ctx, s.at.Branch, head)
+	return head
+}
+
+// restore brings back a deleted drafts branch. If GitHub has dropped its commits, the cached files start a new one.
+func (r *run) restore(ctx context.Context, s *shelf) error {
+	err := r.github.CreateBranch(ctx, s.at.Branch, r.lastHead(s.at))
 	switch {
 	case err == nil:
 		return queue.Snooze(0, "the drafts branch was restored")

@@ -2,10 +2,8 @@ package drafts
 
 import (
 	"context"
-	"maps"
 	"slices"
 
-	"relnote/internal/draft"
 	"relnote/internal/gh"
 	"relnote/internal/history"
 	"relnote/internal/release"
@@ -26,8 +24,6 @@ func (k spanKey) item() string { return "span/" + k.Base + ".." + k.Head }
 type span struct {
 	release.Release
 	history.Span
-	// fresh is set if it had to be read whole.
-	fresh bool
 }
 
 // spans returns the commits of each release.
@@ -36,19 +32,20 @@ func (r *run) spans(ctx context.Context, releases []release.Release) ([]span, er
 	for i, rel := range releases {
 		base, _ := r.layout.Base(rel.Version)
 		key := spanKey{base.Ref.Commit, rel.Ref.Commit}
-		cached, found, err := store.Load[history.Span](ctx, r.items, key.item())
-		if spans[i] = (span{Release: rel, Span: cached}); err == nil && !found {
-			if spans[i], err = r.readSpan(ctx, rel, base, key); err == nil {
-				err = store.Save(ctx, r.items, key.item(), spans[i].Span)
+		s, found, err := store.Load[history.Span](ctx, r.items, key.item())
+		if err == nil && !found {
+			if s, err = r.readSpan(ctx, rel, base, key); err == nil {
+				err = store.Save(ctx, r.items, key.item(), s)
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !spans[i].Diverged && spans[i].Ancestor != "" { // several tags may share the base's commit
-			spans[i].Ancestor = base.Ref.Name
+		if !s.Diverged && s.Ancestor != "" { // several tags may share the base's commit
+			s.Ancestor = base.Ref.Name
 		}
-		if r.inUse[key.item()] = true; !rel.Tagged {
+		spans[i], r.inUse[key.item()] = span{rel, s}, true
+		if !rel.Tagged {
 			tips[rel.Ref.Name] = key
 		}
 	}
@@ -56,13 +53,13 @@ func (r *run) spans(ctx context.Context, releases []release.Release) ([]span, er
 	return spans, nil
 }
 
-func (r *run) readSpan(ctx context.Context, rel, base release.Release, key spanKey) (span, error) {
+func (r *run) readSpan(ctx context.Context, rel, base release.Release, key spanKey) (history.Span, error) {
 	// A line that has just been tagged starts from nothing at its base.
 	earlier, from := history.Span{Ancestor: base.Ref.Name}, key.Base
 	if tip, ok := r.state.Tips[rel.Ref.Name]; ok && !rel.Tagged && tip.Base == key.Base {
 		cached, found, err := store.Load[history.Span](ctx, r.items, tip.item())
 		if err != nil {
-			return span{}, err
+			return history.Span{}, err
 		}
 		if found {
 			earlier, from = cached, tip.Head
@@ -72,7 +69,7 @@ func (r *run) readSpan(ctx context.Context, rel, base release.Release, key spanK
 	if !whole && from != key.Base {
 		var err error
 		if added, err = r.github.Between(ctx, from, key.Head); err != nil && !gh.IsNotFound(err) {
-			return span{}, err
+			return history.Span{}, err
 		}
 		whole = err == nil && !added.Diverged
 	}
@@ -81,72 +78,7 @@ func (r *run) readSpan(ctx context.Context, rel, base release.Release, key spanK
 		for _, id := range added.IDs {
 			earlier.Add(id, added.Oldest)
 		}
-		return span{Release: rel, Span: earlier}, nil
+		return earlier, nil
 	}
-	read, err := history.ReadSpan(ctx, r.github, r.layout, rel.Version, key.Head, maxHistory)
-	return span{rel, read, true}, err
-}
-
-// settlePast decides which tags are older than the drafts.
-func (r *run) settlePast(ctx context.Context, s shelf) error {
-	if !r.state.Seen {
-		past, err := r.pastAtFirstSight(ctx, s)
-		if err != nil {
-			return err
-		}
-		r.state.Past, r.state.Seen = past, true
-	}
-	for name, known := range r.releases {
-		// Someone has cleared away an old release's draft.
-		if _, exists := s.drafts[name]; !exists && known.Tagged && known.Blobs != (store.Blobs{}) && !slices.Contains(r.state.Past, name) {
-			r.state.Past = append(r.state.Past, name)
-		}
-	}
-	r.state.Past = slices.DeleteFunc(r.state.Past, func(name string) bool {
-		tag, _ := r.layout.Named(name)
-		return !tag.Tagged || r.awaitsPublishing(tag)
-	})
-	return nil
-}
-
-// pastAtFirstSight also finds the tags that closed an upcoming draft while relnote had no index:
-// those that contain its earliest entry.
-func (r *run) pastAtFirstSight(ctx context.Context, s shelf) ([]string, error) {
-	const newestTags = 25
-	past := r.layout.Past(slices.Collect(maps.Keys(s.drafts)))
-	var candidates []string
-	for _, name := range past[max(0, len(past)-newestTags):] {
-		candidates = append(candidates, r.state.TagPrefix+name)
-	}
-	for name, blobs := range s.drafts {
-		if rel, _ := r.layout.Named(name); rel.Tagged {
-			continue
-		}
-		files, err := r.files.draft(ctx, blobs)
-		if err != nil {
-			return nil, err
-		}
-		commit := earliestCommit(files, projectOf(r.project))
-		if commit == "" {
-			continue
-		}
-		closing, err := r.github.Containing(ctx, candidates, commit)
-		if err != nil {
-			return nil, err
-		}
-		past = slices.DeleteFunc(past, func(name string) bool { return slices.Contains(closing, r.state.TagPrefix+name) })
-	}
-	return past, nil
-}
-
-func earliestCommit(files draft.Files, project draft.Project) string {
-	d, err := draft.Open(files, project)
-	if err != nil { // which is reported when the drafts are arranged
-		return ""
-	}
-	entries := slices.DeleteFunc(d.Entries(), func(e draft.Entry) bool { return e.Record.Commit == "" || e.MergedAt.IsZero() })
-	if len(entries) == 0 {
-		return ""
-	}
-	return slices.MinFunc(entries, func(a, b draft.Entry) int { return a.MergedAt.Compare(b.MergedAt) }).Record.Commit
+	return history.ReadSpan(ctx, r.github, r.layout, rel.Version, key.Head, maxHistory)
 }

@@ -27,14 +27,9 @@ func digest[T any](value T) string {
 	return accept.Digest(string(data))
 }
 
-func (r *run) wants(spans []span) ([]want, release.Assignment) {
-	commits := make([]release.Span, len(spans))
-	for i, s := range spans {
-		commits[i] = release.Span{Release: s.Release, Commits: s.IDs}
-	}
-	assignment := r.layout.Assign(commits)
+func (r *run) wants(spans []span, assignment release.Assignment) []want {
 	outcomes := map[string][]accept.Outcome{}
-	for _, o := range r.ledger.Outcomes(func(p accept.Pull) string { return assignment.Of(p.Base, p.Commit) }) {
+	for _, o := range r.ledger.Outcomes(func(p accept.Pull) string { return assignment[p.Commit] }) {
 		outcomes[o.Release] = append(outcomes[o.Release], o)
 	}
 	var wants []want
@@ -45,13 +40,15 @@ func (r *run) wants(spans []span) ([]want, release.Assignment) {
 		previous, _ := r.layout.Previous(s.Release, s.Ancestor)
 		w := want{Want: arrange.Want{Release: s.Release, Previous: previous.Name, Outcomes: outcomes[s.Name]}, previousCommit: previous.Ref.Commit}
 		w.digest = digest([]string{digest(w.Want), w.previousCommit, r.project.ValidConfig, r.project.URL})
-		if wants = append(wants, w); !w.Tagged {
+		w.NewlyTagged = w.Tagged && len(r.releases) > 0 && !r.releases[w.Name].Tagged
+		wants = append(wants, w)
+		if !w.Tagged {
 			for _, name := range r.manifests(w) {
 				r.inUse[fileItem(name)] = true
 			}
 		}
 	}
-	return wants, assignment
+	return wants
 }
 
 // manifests names the files to compare: first those of the previous release, then the same at its own commit.
@@ -66,12 +63,14 @@ func (r *run) manifests(w want) []string {
 func (r *run) withDependencies(ctx context.Context, wants []want, s shelf) ([]arrange.Want, error) {
 	hasDraft := func(w want) bool {
 		_, exists := s.drafts[w.Name]
-		return exists || len(w.Outcomes) > 0
+		return exists || len(w.Outcomes) > 0 || w.NewlyTagged
 	}
 	var names []string
 	for _, w := range wants {
 		if hasDraft(w) {
 			names = append(names, r.manifests(w)...)
+		} else if !w.Tagged && w.previousCommit != "" { // so that the line's first merge finds them cached
+			names = append(names, history.ManifestsAt(r.project.Config, w.previousCommit)...)
 		}
 	}
 	files, err := r.files.get(ctx, names)

@@ -66,7 +66,8 @@ func (r *run) input(ctx context.Context, s shelf, wants []want) (in arrange.Inpu
 	due := maps.Clone(s.drafts)
 	maps.DeleteFunc(due, func(name string, _ store.Blobs) bool { return isCurrent(name) })
 	// A left-over draft may hold entries that belong in one that is due.
-	if wants = slices.DeleteFunc(slices.Clone(wants), func(w want) bool { return isCurrent(w.Name) }); len(wants) > 0 {
+	wants = slices.DeleteFunc(slices.Clone(wants), func(w want) bool { return isCurrent(w.Name) })
+	if len(wants) > 0 {
 		for name, blobs := range s.drafts {
 			if _, exists := r.layout.Named(name); !exists {
 				due[name] = blobs
@@ -88,6 +89,7 @@ func (r *run) input(ctx context.Context, s shelf, wants []want) (in arrange.Inpu
 // commit makes the branch hold the given files, and returns all drafts that it then has.
 func (r *run) commit(ctx context.Context, s shelf, files map[string]draft.Files) (map[string]store.Blobs, error) {
 	commit, after := gh.Commit{Branch: s.at.Branch, Parent: s.head}, maps.Clone(s.onBranch)
+	files = maps.Clone(files)
 	for name := range s.onBranch {
 		if _, arranged := files[name]; !arranged && s.drafts[name] == (store.Blobs{}) {
 			files[name] = draft.Files{} // an outdated copy
@@ -102,7 +104,8 @@ func (r *run) commit(ctx context.Context, s shelf, files map[string]draft.Files)
 		if blobs != s.onBranch[name] {
 			changed = append(changed, name)
 		}
-		if after[name] = blobs; blobs == (store.Blobs{}) {
+		after[name] = blobs
+		if blobs == (store.Blobs{}) {
 			delete(after, name)
 		}
 	}
@@ -179,7 +182,8 @@ func (r *run) reportBroken(ctx context.Context, at location, broken map[string]e
 	isNews := false
 	for _, name := range slices.Sorted(maps.Keys(broken)) {
 		problem := brokenDraft(at, name, broken[name])
-		if problems = append(problems, problem); r.releases[name].Problem != problem.String() {
+		problems = append(problems, problem)
+		if r.releases[name].Problem != problem.String() {
 			isNews = true
 			zerolog.Ctx(ctx).Warn().Str("release", name).Msg("Leaving a draft alone until it is mended: " + problem.String())
 		}
@@ -194,7 +198,8 @@ func (r *run) reportBroken(ctx context.Context, at location, broken map[string]e
 func brokenDraft(at location, name string, err error) message.BrokenDraft {
 	problem := message.BrokenDraft{Path: at.markdown(name), Line: 1, Reason: err.Error()}
 	if broken, ok := errors.AsType[*draft.BrokenError](err); ok {
-		if problem.Line, problem.Reason = max(1, broken.Line), broken.Reason; broken.File == "JSON" {
+		problem.Line, problem.Reason = max(1, broken.Line), broken.Reason
+		if broken.File == draft.JSONFile {
 			problem.Path = at.json(name)
 		}
 	}

@@ -47,14 +47,14 @@ func resolve(ctx context.Context, repo *gh.Repo, c config.Repo, req Request) (sp
 		s.name = releases[i].Name
 	}
 
-	_, _, _, isPrerelease := scheme.Tag(to)
+	_, _, _, isVersion := scheme.Tag(to)
 	switch {
 	case req.From != "":
 		s.previous.Name = req.From
 		s.previous.Commit, err = commitOf(ctx, repo, req.From)
 	case i >= 0:
 		return sinceRelease(ctx, repo, layout, releases[i], s)
-	case isPrerelease:
+	case isVersion: // a prerelease, as a stable tag is among the releases
 		s.previous, _ = layout.Before(to)
 	default:
 		s.previous, err = lastTagIn(ctx, repo, layout, s.head)

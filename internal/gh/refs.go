@@ -79,33 +79,55 @@ func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 	return reply.Repository.Target.commit(), err
 }
 
+// Containment asks whether a tag contains a commit.
+type Containment struct{ Tag, Commit string }
+
+// Contain answers each question.
+func (r *Repo) Contain(ctx context.Context, questions []Containment) ([]bool, error) {
+	return r.compareTags(ctx, questions, "BEHIND")
+}
+
 // Containing returns those of the tags that contain the commit, in the order given.
 func (r *Repo) Containing(ctx context.Context, tags []string, commit string) ([]string, error) {
-	return r.compareTags(ctx, tags, commit, "BEHIND")
+	return r.filterTags(ctx, tags, commit, "BEHIND")
 }
 
 // ContainedIn returns those of the tags that the commit contains, in the order given.
 func (r *Repo) ContainedIn(ctx context.Context, tags []string, commit string) ([]string, error) {
-	return r.compareTags(ctx, tags, commit, "AHEAD")
+	return r.filterTags(ctx, tags, commit, "AHEAD")
 }
 
-func (r *Repo) compareTags(ctx context.Context, tags []string, commit, want string) ([]string, error) {
-	const comparisonsARequest = 25 // each walks history on GitHub's side
+func (r *Repo) filterTags(ctx context.Context, tags []string, commit, status string) ([]string, error) {
+	questions := make([]Containment, len(tags))
+	for i, tag := range tags {
+		questions[i] = Containment{tag, commit}
+	}
+	answers, err := r.compareTags(ctx, questions, status)
 	var matching []string
-	for batch := range slices.Chunk(tags, comparisonsARequest) {
+	for i, yes := range answers {
+		if yes {
+			matching = append(matching, tags[i])
+		}
+	}
+	return matching, err
+}
+
+// compareTags reports for each commit whether it is at its tag, or has the given status against it.
+func (r *Repo) compareTags(ctx context.Context, questions []Containment, status string) ([]bool, error) {
+	const comparisonsARequest = 25 // each walks history on GitHub's side
+	var answers []bool
+	for batch := range slices.Chunk(questions, comparisonsARequest) {
 		reply, err := query[inRepository[aliased[struct{ Compare struct{ Status string } }]]](ctx, r.Client, "contains", struct {
 			repoInput
-			Commit string   `json:"commit"`
-			Tags   []string `json:"-"`
-		}{r.input(), commit, batch})
+			Questions []Containment `json:"-"`
+		}{r.input(), batch})
 		if err != nil {
 			return nil, err
 		}
-		for i, tag := range batch {
-			if status := reply.Repository.at(i).Compare.Status; status == want || status == "IDENTICAL" {
-				matching = append(matching, tag)
-			}
+		for i := range batch {
+			got := reply.Repository.at(i).Compare.Status
+			answers = append(answers, got == status || got == "IDENTICAL")
 		}
 	}
-	return matching, nil
+	return answers, nil
 }

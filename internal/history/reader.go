@@ -26,7 +26,7 @@ const (
 type Reader struct {
 	GitHub *gh.Repo
 	Config config.Repo
-	// App is relnote's login. Without it, the edits of any bot but the author count as relnote's.
+	// App is relnote's login. Without it, its edits are known by accept.Confirmation.
 	App string
 	// Known returns what was read of a merged pull request before; it may be nil.
 	Known func(number int) (accept.Pull, bool)
@@ -179,9 +179,7 @@ func (r *Reader) Revisions(ctx context.Context, p *gh.PullRequest) ([]accept.Rev
 	}
 	var revisions []accept.Revision
 	for _, edit := range p.Edits.Nodes {
-		by := edit.Editor.Login()
-		byApp := by == r.App || r.App == "" && edit.Editor.Type == "Bot" && by != p.Author.Login()
-		revisions = append(revisions, accept.Revision{At: edit.EditedAt, By: by, ByApp: byApp, Body: edit.Body()})
+		revisions = append(revisions, accept.Revision{At: edit.EditedAt, By: edit.Editor.Login(), Body: edit.Body()})
 	}
 	// GitHub promises no order. Within one second, only the end at which the current body stands tells it.
 	if n := len(revisions); n > 1 {
@@ -191,10 +189,18 @@ func (r *Reader) Revisions(ctx context.Context, p *gh.PullRequest) ([]accept.Rev
 		}
 	}
 	slices.SortStableFunc(revisions, func(a, b accept.Revision) int { return a.At.Compare(b.At) })
+	for i, revision := range revisions {
+		byOtherBot := strings.HasSuffix(revision.By, "[bot]") && revision.By != p.Author.Login()
+		revisions[i].ByApp = revision.By == r.App || r.App == "" && byOtherBot && i > 0 && confirms(revisions[i-1], revision)
+	}
 	if len(revisions) == maxRevisions { // those that followed the first may be gone
 		revisions = slices.Insert(revisions, 1, accept.Revision{At: revisions[0].At})
 	}
 	return revisions, nil
+}
+
+func confirms(before, after accept.Revision) bool {
+	return before.Body != nil && after.Body != nil && strings.Count(*after.Body, accept.Confirmation) > strings.Count(*before.Body, accept.Confirmation)
 }
 
 func (r *Reader) title(ctx context.Context, p *gh.PullRequest) (string, error) {

@@ -81,7 +81,8 @@ func Changelog(ctx context.Context, env *work.Env, j queue.Job) error {
 			return err
 		}
 	}
-	body := "This adds the release notes of " + name + " as they stood in the draft when it was tagged. Edit them here if you like, then merge."
+	body := "This adds the release notes of " + name + " as they stood in the draft when it was tagged. Edit them here if you like, then merge.\n\n" +
+		"```release-note\nNONE\n```\n"
 	if err := repo.OpenPull(ctx, branch, base.Name, title, body); err != nil {
 		return err
 	}

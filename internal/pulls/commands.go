@@ -16,10 +16,6 @@ import (
 // maxCommenters bounds the permissions that are asked for with the pull request.
 const maxCommenters = 20
 
-// confirmation is added to a merged pull request's body when a /release-note-edit would leave it as it is.
-// The drafts learn of the command from relnote's revision in the edit history.
-const confirmation = "\n<!-- release note confirmed -->"
-
 func editsNote(commands []notes.Command) bool {
 	return slices.ContainsFunc(commands, func(c notes.Command) bool { return c.Name == notes.CommandEdit })
 }
@@ -72,8 +68,8 @@ func (r *run) plan(ctx context.Context, view *gh.PullView, comments []job.Commen
 		in.RepoLabels = gh.Names(view.Labels.Nodes)
 		plan = command.Decide(in)
 	}
-	if !p.MergedAt.IsZero() && plan.Body == p.Body && byAppAt.Before(plan.NoteEdit) {
-		plan.Body += confirmation
+	if !p.MergedAt.IsZero() && (plan.Body != p.Body || byAppAt.Before(plan.NoteEdit)) {
+		plan.Body += accept.Confirmation
 	}
 	return plan, nil
 }

@@ -24,7 +24,7 @@ func (r *run) reconcile(ctx context.Context, view *gh.PullView) error {
 	facts := factsOf(p)
 	facts.Body, facts.Labels = accept.Digest(j.plan.Body), r.wantedLabels(p, j)
 	now := store.CheckedPull{
-		Number: p.Number, Title: p.Title, Author: p.Author.Login(), URL: p.URL, Head: p.Head, Open: p.Open(), UpdatedAt: p.UpdatedAt,
+		Number: p.Number, Title: p.Title, Author: p.Author.Login(), URL: p.URL, Base: p.Base, Head: p.Head, Open: p.Open(), UpdatedAt: p.UpdatedAt,
 		Fingerprint: fingerprint(r.project, facts), Pass: j.Pass(), Check: message.CheckOf(j.Verdict), ManyLabels: manyLabels,
 	}
 

@@ -102,10 +102,6 @@ func factsOf(p *gh.PullRequest) job.PullFacts {
 	}
 }
 
-// sameSecondLag is how long a read is doubted that has an event's time but not its content.
-// Times have whole seconds, so it may just as well be the event that is behind.
-const sameSecondLag = 2 * time.Second
-
 // lagging returns the error with which to wait if the read is older than the hints.
 func (t todo) lagging(project work.Project, p *gh.PullRequest) error {
 	for _, comment := range t.comments {
@@ -125,8 +121,8 @@ func (t todo) lagging(project work.Project, p *gh.PullRequest) error {
 	if read.Head == told.Head && read.Open == told.Open && fingerprint(project, read) == fingerprint(project, told) {
 		return nil
 	}
-	if p.UpdatedAt.Before(t.latest.UpdatedAt) || time.Since(t.received) < sameSecondLag {
+	if p.UpdatedAt.Before(t.latest.UpdatedAt) {
 		return work.Lagging(t.received)
 	}
-	return nil
+	return work.MayBeLagging(t.received)
 }

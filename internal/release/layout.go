@@ -3,7 +3,6 @@ package release
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -29,14 +28,15 @@ type Release struct {
 
 // Layout is a repository's releases. Both lists go from low to high, so the default branch is the last line.
 type Layout struct {
-	Tags, Lines []Release
-	scheme      Scheme
-	prereleases []Ref
+	Tags, Lines   []Release
+	scheme        Scheme
+	defaultBranch string
+	prereleases   []Ref
 }
 
 // Layout names the releases that the refs stand for.
 func (s Scheme) Layout(defaultBranch Ref, branches, tags []Ref) Layout {
-	l := Layout{scheme: s}
+	l := Layout{scheme: s, defaultBranch: defaultBranch.Name}
 	for _, tag := range tags {
 		switch name, v, prerelease, ok := s.Tag(tag.Name); {
 		case ok && prerelease == "":
@@ -78,7 +78,7 @@ func (l Layout) mainLine(branch Ref) Release {
 	all := l.All()
 	switch {
 	case l.scheme.next == "none":
-		return Release{Name: Unreleased, Version: Version{Major: math.MaxInt32}, Ref: branch}
+		return Release{Name: Unreleased, Version: VersionOf(Unreleased), Ref: branch}
 	case len(all) == 0:
 		return l.upcoming(branch, Version{Minor: 1})
 	}
@@ -179,12 +179,18 @@ func (l Layout) Before(tag string) (Ref, bool) {
 	return slices.MaxFunc(candidates, func(a, b Ref) int { return semver.Compare(order(a.Name), order(b.Name)) }), true
 }
 
-// branchOf returns the release branch of a version's series, if there is one.
-func (l Layout) branchOf(v Version) (Release, bool) {
-	return find(l.Lines, func(line Release) bool {
-		series, ok := l.scheme.Branch(line.Ref.Name)
-		return ok && series == v.Series()
-	})
+// DefaultLine returns the upcoming release of the default branch.
+func (l Layout) DefaultLine() Release {
+	line, _ := l.Line(l.defaultBranch)
+	return line
+}
+
+// LineOf returns the line that a version is made on: the release branch of its series, else the default branch.
+func (l Layout) LineOf(v Version) Release {
+	if line, ok := find(l.Lines, func(line Release) bool { return line.Version.Series() == v.Series() }); ok {
+		return line
+	}
+	return l.DefaultLine()
 }
 
 func find(releases []Release, match func(Release) bool) (Release, bool) {
@@ -192,16 +198,4 @@ func find(releases []Release, match func(Release) bool) (Release, bool) {
 		return releases[i], true
 	}
 	return Release{}, false
-}
-
-// Watches reports whether a full ref name is that of a line or a stable tag, existing or not.
-func (l Layout) Watches(ref string) bool {
-	if tag, ok := strings.CutPrefix(ref, "refs/tags/"); ok {
-		_, _, prerelease, isVersion := l.scheme.Tag(tag)
-		return isVersion && prerelease == ""
-	}
-	branch := strings.TrimPrefix(ref, "refs/heads/")
-	_, isLine := l.Line(branch)
-	_, isRelease := l.scheme.Branch(branch)
-	return isLine || isRelease
 }

@@ -75,24 +75,20 @@ func TestCoverageStartsWithEachLinesOldestDraft(t *testing.T) {
 	assert.Equal(t, "v1.4.3 v1.8.0", names(l.Covered(l.Past(nil), nil)))
 }
 
-func TestOnlyNewReleasesAreCoveredLater(t *testing.T) {
-	l := layout(t, "", "release-1.4", "v0.9.0 v1.4.0 v1.4.1 v1.5.0 v1.6.0")
-	assert.Equal(t, "v1.4.1 v1.6.0 v1.4.2 v1.7.0", names(l.Covered([]string{"v1.4.0", "v1.5.0"}, nil)))
+func TestDraftsOfTheDefaultBranchCoverAllLaterTags(t *testing.T) {
+	l := layout(t, "release: {next: none}", "", "2026.12.30 2027.1.4 2027.2.8")
+	assert.Equal(t, []string{"2026.12.30"}, l.Past([]string{"2027.1.4"}))
 }
 
-func TestACommitBelongsToTheFirstTagElseTheOldestLine(t *testing.T) {
-	l := layout(t, "", "release-1.4", "v1.4.0 v1.4.1 v1.5.0")
-	commits := map[string][]string{"v1.5.0": {"a"}, "v1.4.2": {"a", "b"}, "v1.6.0": {"b", "c", "old"}}
-	var spans []release.Span
-	for _, r := range l.Covered([]string{"v1.4.0", "v1.4.1"}, nil) {
-		spans = append(spans, release.Span{Release: r, Commits: commits[r.Name]})
-	}
-	assignment := l.Assign(spans)
-	assert.Equal(t, "v1.5.0", assignment.Of("release-1.4", "a"))
-	assert.Equal(t, "v1.4.2", assignment.Of("release-1.4", "b"))
-	assert.Equal(t, "v1.6.0", assignment.Of("feature", "c"))
-	assert.Empty(t, assignment.Of("release-1.4", "old"), "released in a past patch, then merged forward")
-	assert.Empty(t, assignment.Of("main", "unknown"))
+func TestWhatWasMergedForwardMayBeInAPastPatch(t *testing.T) {
+	l, past := layout(t, "", "", "v1.4.0 v1.4.1 v1.4.2 v1.5.0"), []string{"v1.4.0", "v1.4.1", "v1.5.0"}
+	tag, doubtful := l.PastPatch("release-1.4", "v1.6.0", past)
+	assert.True(t, doubtful)
+	assert.Equal(t, "v1.4.1", tag.Name)
+	_, doubtful = l.PastPatch("release-1.4", "v1.4.2", past)
+	assert.False(t, doubtful)
+	_, doubtful = l.PastPatch("main", "v1.6.0", past)
+	assert.False(t, doubtful)
 }
 
 func TestBranchSearchesAreFew(t *testing.T) {

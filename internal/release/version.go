@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -39,6 +40,15 @@ func Parse(name string) (v Version, prerelease string, ok bool) {
 func IsName(name string) bool {
 	_, prerelease, ok := Parse(name)
 	return name == Unreleased || ok && prerelease == ""
+}
+
+// VersionOf returns the version of a draft's name. Unreleased is above all others.
+func VersionOf(name string) Version {
+	if name == Unreleased {
+		return Version{Major: math.MaxInt32}
+	}
+	v, _, _ := Parse(name)
+	return v
 }
 
 // number reads digits that a pattern has matched and bounded.

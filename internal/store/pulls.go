@@ -14,6 +14,7 @@ type CheckedPull struct {
 	Title     string    `json:"title"`
 	Author    string    `json:"author"`
 	URL       string    `json:"url"`
+	Base      string    `json:"base"`
 	Head      string    `json:"head"`
 	Open      bool      `json:"open"`
 	UpdatedAt time.Time `json:"updated_at"`

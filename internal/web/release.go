@@ -120,6 +120,7 @@ func (v visit) release() error {
 		if failing, err = v.failing(p); err != nil {
 			return err
 		}
+		failing = slices.DeleteFunc(failing, func(pull store.CheckedPull) bool { return pull.Base != d.Release.Line })
 	}
 	tasks, err := v.tasksIn(p)
 	if err != nil {

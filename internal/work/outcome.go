@@ -29,6 +29,18 @@ func Lagging(received time.Time) error {
 	return queue.Snooze(max(300*time.Millisecond, age*2/3), "GitHub does not show the change yet")
 }
 
+// briefLag is how long a read is doubted where it may just as well be right.
+const briefLag = 2500 * time.Millisecond
+
+// MayBeLagging is Lagging for a read that differs from an event of the same second,
+// or that lacks something which need not exist. It is believed much sooner.
+func MayBeLagging(received time.Time) error {
+	if time.Since(received) > briefLag {
+		return nil
+	}
+	return Lagging(received)
+}
+
 // Outcome tells the queue what a worker's error means.
 func (e *Env) Outcome(ctx context.Context, j queue.Job, err error) error {
 	if err == nil {
