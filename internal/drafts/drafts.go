@@ -32,6 +32,8 @@ type state struct {
 	Past []string `json:"past"`
 	// InPastPatch says of commits that were merged forward whether one of those has them.
 	InPastPatch map[string]bool `json:"in_past_patch,omitempty"`
+	// Checked is a digest of what the open pull requests were last looked over under.
+	Checked string `json:"checked"`
 	// Tips are the cached spans of the lines, by branch.
 	Tips    map[string]spanKey `json:"tips"`
 	Listing listing            `json:"listing"`
@@ -157,7 +159,7 @@ func (r *run) query() gh.SnapshotQuery {
 
 func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 	if !r.project.Config.Enabled {
-		r.state.Seen = false
+		r.state.Seen, r.state.Checked = false, ""
 		return nil
 	}
 	tags, err := r.readLayout(ctx, snapshot)
@@ -204,7 +206,8 @@ func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 	return r.refLagging()
 }
 
-// readLayout returns the tags and works out the releases. It tells the checks when an upcoming one has changed its name.
+// readLayout returns the tags and works out the releases. It has the open pull requests
+// looked over when the configuration or the name of an upcoming release has changed.
 func (r *run) readLayout(ctx context.Context, snapshot gh.Snapshot) ([]gh.Ref, error) {
 	c, scheme := r.project.Config, release.SchemeOf(r.project.Config)
 	trusted := slices.DeleteFunc(slices.Clone(r.state.Tags), func(tag gh.Ref) bool { return r.news.pushes[tagsPrefix+tag.Name] != nil })
@@ -219,14 +222,18 @@ func (r *run) readLayout(ctx context.Context, snapshot gh.Snapshot) ([]gh.Ref, e
 	r.noteReleases()
 
 	upcoming := store.Upcoming(r.layout.Upcoming())
-	changed := !maps.Equal(upcoming, r.project.Upcoming)
-	if changed {
-		err = r.env.Store.PutUpcoming(ctx, r.project.ID, upcoming)
+	if !maps.Equal(upcoming, r.project.Upcoming) {
+		if err := r.env.Store.PutUpcoming(ctx, r.project.ID, upcoming); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && (changed || r.news.sweep) {
-		err = r.env.Queue.Mark(ctx, job.SweepOpenPulls(r.project.Origin()))
+	if inputs := digest([]string{digest(upcoming), r.project.ValidConfig, r.project.BrokenConfig}); inputs != r.state.Checked || r.news.sweep {
+		if err := r.env.Queue.Mark(ctx, job.SweepOpenPulls(r.project.Origin())); err != nil {
+			return nil, err
+		}
+		r.state.Checked = inputs
 	}
-	return tags, err
+	return tags, nil
 }
 
 // newTags returns the stable tags that the last run did not see; none at first sight.

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"sync/atomic"
 	"testing"
@@ -183,7 +184,15 @@ func TestWritesKeepToTheirPace(t *testing.T) {
 			}
 		}
 		assert.Equal(t, 5, writes)
-		assert.Equal(t, 7, w.rows("queue_jobs WHERE key LIKE 'pull/%'"), "the rest wait for the next minute")
+		checked := 0
+		for _, pr := range w.repo.Pulls() {
+			if _, ok := pr.Check(); ok {
+				checked++
+			} else {
+				assert.Equal(t, 1, w.rows(fmt.Sprintf("queue_jobs WHERE key LIKE 'pull/%%/%d'", pr.Number)), "it waits for the next minute")
+			}
+		}
+		assert.Equal(t, 5, checked)
 		other.fails(other.open(""))
 	})
 }

@@ -65,7 +65,7 @@ func (e *Env) Project(ctx context.Context, o job.Origin) (Project, error) {
 }
 
 // Observe brings a project up to date with a fresh read. A changed configuration makes
-// the drafts and all open pull requests due. It returns ErrArchived for an archived repository.
+// the drafts due, whose job has the open pull requests looked over. It returns ErrArchived for an archived repository.
 func (e *Env) Observe(ctx context.Context, client *gh.Client, o job.Origin, before Project, read gh.Repository) (Project, error) {
 	if read.IsArchived {
 		return before, ErrArchived
@@ -84,7 +84,7 @@ func (e *Env) Observe(ctx context.Context, client *gh.Client, o job.Origin, befo
 	after.Upcoming = before.Upcoming
 	// Marking comes first: once the change is stored, nobody would notice it again.
 	if before.Known && (now.ValidConfig != before.ValidConfig || now.BrokenConfig != before.BrokenConfig) {
-		if err := e.Queue.Mark(ctx, job.DraftsHint{Origin: after.Origin()}.Mark(0), job.SweepOpenPulls(after.Origin())); err != nil {
+		if err := e.Queue.Mark(ctx, job.DraftsHint{Origin: after.Origin()}.Mark(0)); err != nil {
 			return before, err
 		}
 	}
