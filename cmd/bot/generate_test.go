@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"relnote/internal/accept"
 	"relnote/internal/standin"
 )
 
@@ -148,5 +149,21 @@ func TestGenerateNamesWhatIsWrong(t *testing.T) {
 		assert.Equal(t, 2, code)
 		assert.Empty(t, stdout)
 		assert.Contains(t, stderr, c.want)
+	}
+}
+
+func TestGenerateTakesCorrectionsOnlyFromPeopleWithWriteAccessAndRelnote(t *testing.T) {
+	_, repo := generateHub(t)
+	const late = "```release-note:bug\nSlipped in.\n```"
+	mergeNote(repo, "main", "Fixed a crash.").Edit("maintainer", "```release-note:bug\nFixed a rare crash.\n```")
+	mergeNote(repo, "main", "Fixed a leak.").Edit("relnote[bot]", "```release-note:bug\nFixed a slow leak.\n```"+accept.Confirmation)
+	summarized := mergeNote(repo, "main", "Fixed a hang.")
+	summarized.Edit("contributor", late)
+	summarized.Edit("summarizer[bot]", late+"\nA summary.")
+
+	code, stdout, stderr := runGenerate(t, "example/widget")
+	require.Zero(t, code, stderr)
+	for _, note := range []string{"Fixed a rare crash.", "Fixed a slow leak.", "Fixed a hang."} {
+		assert.Contains(t, stdout, note)
 	}
 }

@@ -52,15 +52,16 @@ func TestWhichRevisionCounts(t *testing.T) {
 		want    string
 		late    bool
 	}{
-		"the last before the merge":       {history(opened, at(-1, "author", "Merged."), at(1, "author", "Late.")), "Merged.", true},
-		"an edit in the merge's second":   {history(opened, at(0, "author", "Late.")), "First.", true},
-		"a maintainer's correction":       {history(opened, at(1, "author", "Late."), at(2, "maintainer", "Fixed.")), "Fixed.", false},
-		"not what a maintainer left":      {history(opened, at(1, "author", "Late."), at(2, "maintainer", "Late.")), "First.", true},
-		"not a block that was carried":    {history(opened, at(1, "author", "First.", "Late."), at(2, "maintainer", "Fixed.", "Late.")), "Fixed.", true},
-		"a command confirms a late note":  {history(opened, at(1, "author", "Late."), at(2, "app", "Late.")), "Late.", false},
-		"erased at the merge":             {history(at(-9, "author"), at(1, "author", "Late.")), "unknown", true},
-		"erased, and then corrected":      {history(at(-9, "author"), at(1, "author", "Late."), at(2, "maintainer", "Fixed.")), "Fixed.", false},
-		"erased before a maintainer edit": {history(opened, at(1, "author"), at(2, "maintainer", "Late.")), "First.", true},
+		"the last before the merge":        {history(opened, at(-1, "author", "Merged."), at(1, "author", "Late.")), "Merged.", true},
+		"an edit in the merge's second":    {history(opened, at(0, "author", "Late.")), "First.", true},
+		"a maintainer's correction":        {history(opened, at(1, "author", "Late."), at(2, "maintainer", "Fixed.")), "Fixed.", false},
+		"not what a maintainer left":       {history(opened, at(1, "author", "Late."), at(2, "maintainer", "Late.")), "First.", true},
+		"not a block that was carried":     {history(opened, at(1, "author", "First.", "Late."), at(2, "maintainer", "Fixed.", "Late.")), "Fixed.", true},
+		"a block that the author replaced": {history(at(-9, "author", "First.", "Second."), at(1, "author", "First.", "Late."), at(2, "maintainer", "Fixed.", "Late.")), "Fixed. Second.", true},
+		"a command confirms a late note":   {history(opened, at(1, "author", "Late."), at(2, "app", "Late.")), "Late.", false},
+		"erased at the merge":              {history(at(-9, "author"), at(1, "author", "Late.")), "unknown", true},
+		"erased, and then corrected":       {history(at(-9, "author"), at(1, "author", "Late."), at(2, "maintainer", "Fixed.")), "Fixed.", false},
+		"erased before a maintainer edit":  {history(opened, at(1, "author"), at(2, "maintainer", "Late.")), "First.", true},
 	} {
 		text := c.history.Replay(nil, maintainers)
 		assert.Equal(t, c.want, noteOf(text), name)

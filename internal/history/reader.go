@@ -161,7 +161,7 @@ func (r *Reader) text(ctx context.Context, p *gh.PullRequest, earlier *accept.Pu
 	maintainers := map[string]bool{}
 	for _, change := range history.Changes() {
 		if !change.ByApp {
-			if maintainers[change.By], err = r.IsMaintainer(ctx, change.By); err != nil {
+			if maintainers[change.By], err = r.mayCorrect(ctx, p, change.By); err != nil {
 				return accept.Text{}, err
 			}
 		}
@@ -212,7 +212,7 @@ func (r *Reader) title(ctx context.Context, p *gh.PullRequest) (string, error) {
 		change := accept.Retitle{From: event.PreviousTitle, To: event.CurrentTitle}
 		if r.Config.Rules().TitleFallback {
 			var err error
-			if change.ByMaintainer, err = r.IsMaintainer(ctx, event.Actor.Login()); err != nil {
+			if change.ByMaintainer, err = r.mayCorrect(ctx, p, event.Actor.Login()); err != nil {
 				return "", err
 			}
 		}
@@ -233,6 +233,15 @@ func (r *Reader) ExemptFiles(ctx context.Context, p *gh.PullRequest) (bool, erro
 	return allExempt(), err
 }
 
+// mayCorrect reports whether someone's edit after the merge counts. A person's token may not be
+// allowed to ask, but GitHub lets no person except the author edit without write access.
+func (r *Reader) mayCorrect(ctx context.Context, p *gh.PullRequest, login string) (bool, error) {
+	if r.App == "" && login != p.Author.Login() {
+		return !strings.HasSuffix(login, "[bot]"), nil
+	}
+	return r.IsMaintainer(ctx, login)
+}
+
 // Remember records permissions that came with another read.
 func (r *Reader) Remember(maintainers map[string]bool) { r.maintainers = maintainers }
 
@@ -242,7 +251,7 @@ func (r *Reader) IsMaintainer(ctx context.Context, login string) (bool, error) {
 		return is, nil
 	}
 	is, err := r.GitHub.IsMaintainer(ctx, login)
-	// A person's token without push access may not ask; then no later edit counts.
+	// A person's token without push access may not ask; then the author's later edits do not count.
 	if err != nil && (r.App != "" || !gh.IsRefusal(err)) {
 		return false, err
 	}
