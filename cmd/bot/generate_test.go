@@ -33,8 +33,8 @@ func generateHub(t *testing.T) (*standin.Hub, *standin.Repo) {
 	return hub, repo
 }
 
-func mergeNote(repo *standin.Repo, base, note string) *standin.Pull {
-	pull := repo.Open(standin.Proposal{Base: base, Body: "```release-note:bug\n" + note + "\n```"})
+func mergeNote(repo *standin.Repo, note string) *standin.Pull {
+	pull := repo.Open(standin.Proposal{Body: "```release-note:bug\n" + note + "\n```"})
 	pull.Merge("maintainer", standin.Squash)
 	return pull
 }
@@ -47,14 +47,14 @@ func runGenerate(t *testing.T, args string) (code int, stdout, stderr string) {
 
 func TestGenerateFindsTheRange(t *testing.T) {
 	_, repo := generateHub(t)
-	first := mergeNote(repo, "main", "Fixed A.")
+	first := mergeNote(repo, "Fixed A.")
 	repo.Tag("maintainer", "v1.5.0-rc.1", "main")
-	mergeNote(repo, "main", "Fixed B.")
+	mergeNote(repo, "Fixed B.")
 	repo.Tag("maintainer", "v1.5.0-rc.2", "main")
 	repo.AnnotatedTag("maintainer", "v1.5.0", "main")
-	mergeNote(repo, "main", "Fixed C.")
+	mergeNote(repo, "Fixed C.")
 	repo.Branch("maintainer", "release-1.6", "main")
-	mergeNote(repo, "main", "Fixed D.")
+	mergeNote(repo, "Fixed D.")
 
 	for args, want := range map[string]struct{ title, notes string }{
 		"":                             {"# v1.7.0\n\n## Changelog since v1.6.0\n", "D"},
@@ -77,7 +77,7 @@ func TestGenerateShowsDependenciesAndWhatIsLacking(t *testing.T) {
 	_, repo := generateHub(t)
 	repo.Open(standin.Proposal{Body: "No note."}).Merge("maintainer", standin.Squash)
 	repo.Open(standin.Proposal{Author: "dependabot[bot]", Files: standin.Files{"go.mod": "module m\nrequire example.com/a v1.1.0\n"}}).Merge("maintainer", standin.Squash)
-	mergeNote(repo, "main", "Fixed a crash.").Edit("contributor", "```release-note\nSlipped in.\n```")
+	mergeNote(repo, "Fixed a crash.").Edit("contributor", "```release-note\nSlipped in.\n```")
 
 	code, stdout, stderr := runGenerate(t, "example/widget")
 	require.Zero(t, code, stderr)
@@ -92,11 +92,11 @@ func TestGenerateShowsDependenciesAndWhatIsLacking(t *testing.T) {
 func TestGenerateOfAnOldRangeDoesNotReadAllLaterHistory(t *testing.T) {
 	hub, repo := generateHub(t)
 	hub.At(time.Now().AddDate(-1, 0, 0), func() {
-		mergeNote(repo, "main", "Fixed something long ago.")
+		mergeNote(repo, "Fixed something long ago.")
 		repo.Tag("maintainer", "v1.5.0", "main")
 	})
 	for range 2500 {
-		mergeNote(repo, "main", "NONE")
+		mergeNote(repo, "NONE")
 	}
 	code, stdout, stderr := runGenerate(t, "example/widget --to v1.5.0")
 	require.Zero(t, code, stderr)
@@ -106,9 +106,9 @@ func TestGenerateOfAnOldRangeDoesNotReadAllLaterHistory(t *testing.T) {
 
 func TestGenerateOfManyKeepsItsBudgetAndLosesNone(t *testing.T) {
 	hub, repo := generateHub(t)
-	oldest := mergeNote(repo, "main", "Fixed problem 0.")
+	oldest := mergeNote(repo, "Fixed problem 0.")
 	for i := 1; i < 1500; i++ {
-		mergeNote(repo, "main", fmt.Sprintf("Fixed problem %d.", i))
+		mergeNote(repo, fmt.Sprintf("Fixed problem %d.", i))
 	}
 	var pages atomic.Int32
 	hub.Intercept(func(r standin.Request) (fault standin.Fault) {
@@ -125,7 +125,7 @@ func TestGenerateOfManyKeepsItsBudgetAndLosesNone(t *testing.T) {
 
 func TestGeneratePrintsNothingAfterAFailure(t *testing.T) {
 	hub, repo := generateHub(t)
-	mergeNote(repo, "main", "Fixed a crash.")
+	mergeNote(repo, "Fixed a crash.")
 	hub.Once("PullList", standin.Fault{Status: http.StatusForbidden, Message: "Not today"})
 	code, stdout, stderr := runGenerate(t, "example/widget")
 	assert.Equal(t, 2, code)
@@ -135,7 +135,7 @@ func TestGeneratePrintsNothingAfterAFailure(t *testing.T) {
 
 func TestGenerateNamesWhatIsWrong(t *testing.T) {
 	hub, repo := generateHub(t)
-	mergeNote(repo, "main", "Fixed a crash.")
+	mergeNote(repo, "Fixed a crash.")
 	for _, c := range []struct{ token, args, want string }{
 		{hub.PersonalToken(), "widget", `"widget" is no repository`},
 		{hub.PersonalToken(), "example/gadget", "example/gadget: there is no such repository"},
@@ -155,9 +155,9 @@ func TestGenerateNamesWhatIsWrong(t *testing.T) {
 func TestGenerateTakesCorrectionsOnlyFromPeopleWithWriteAccessAndRelnote(t *testing.T) {
 	_, repo := generateHub(t)
 	const late = "```release-note:bug\nSlipped in.\n```"
-	mergeNote(repo, "main", "Fixed a crash.").Edit("maintainer", "```release-note:bug\nFixed a rare crash.\n```")
-	mergeNote(repo, "main", "Fixed a leak.").Edit("relnote[bot]", "```release-note:bug\nFixed a slow leak.\n```"+accept.Confirmation)
-	summarized := mergeNote(repo, "main", "Fixed a hang.")
+	mergeNote(repo, "Fixed a crash.").Edit("maintainer", "```release-note:bug\nFixed a rare crash.\n```")
+	mergeNote(repo, "Fixed a leak.").Edit("relnote[bot]", "```release-note:bug\nFixed a slow leak.\n```"+accept.Confirmation)
+	summarized := mergeNote(repo, "Fixed a hang.")
 	summarized.Edit("contributor", late)
 	summarized.Edit("summarizer[bot]", late+"\nA summary.")
 

@@ -184,7 +184,7 @@ func (r *run) sync(ctx context.Context, snapshot gh.Snapshot) error {
 	if err := r.readMerged(ctx, snapshot.Merged, spans); err != nil {
 		return err
 	}
-	if r.project.Broken != nil { // its mending makes the drafts due again
+	if r.project.BrokenConfig != "" { // its mending makes the drafts due again
 		return nil
 	}
 	assignment, err := r.assign(ctx, spans)

@@ -50,22 +50,20 @@ func hasProblem(err error, types ...string) bool {
 	return ok && slices.ContainsFunc(e.problems, func(p problem) bool { return slices.Contains(types, p.Type) })
 }
 
-// response finds the HTTP answer behind an error, if there was one.
-func response(err error) *http.Response {
-	if e, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		return e.Response
+// answer returns the status and headers of the HTTP answer behind an error; 0 if there was none.
+func answer(err error) (int, http.Header) {
+	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && e.Response != nil {
+		return e.Response.StatusCode, e.Response.Header
 	}
-	if e, ok := errors.AsType[*ghinstallation.HTTPError](err); ok {
-		return e.Response
+	if e, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && e.Response != nil {
+		return e.Response.StatusCode, e.Response.Header
 	}
-	return nil
+	return 0, nil
 }
 
 func status(err error) int {
-	if resp := response(err); resp != nil {
-		return resp.StatusCode
-	}
-	return 0
+	code, _ := answer(err)
+	return code
 }
 
 // RateLimit reports whether err is a rate limit, and until when GitHub asks to wait.
@@ -80,11 +78,10 @@ func RateLimit(err error, now time.Time) (until time.Time, limited bool) {
 		}
 		return until, true
 	}
-	var header http.Header
+	code, header := answer(err)
 	if e, ok := errors.AsType[*graphQLError](err); ok {
 		header, limited = e.header, hasProblem(err, "RATE_LIMITED", "RATE_LIMIT") || speaksOfLimit(err)
-	} else if code := status(err); code == http.StatusTooManyRequests || code == http.StatusForbidden {
-		header = response(err).Header
+	} else if code == http.StatusTooManyRequests || code == http.StatusForbidden {
 		limited = code == http.StatusTooManyRequests || speaksOfLimit(err) || header.Get("Retry-After") != ""
 	}
 	if !limited {

@@ -88,7 +88,7 @@ type annotationInput struct {
 func (c CheckRun) input(repo string) checkRunInput {
 	input := checkRunInput{
 		RepositoryID: repo, Name: CheckName, HeadSHA: c.Commit, ExternalID: c.ExternalID, DetailsURL: c.DetailsURL,
-		Status: "COMPLETED", Conclusion: strings.ToUpper(string(c.Conclusion)), CompletedAt: time.Now().UTC().Format(time.RFC3339),
+		Status: "COMPLETED", Conclusion: strings.ToUpper(c.Conclusion), CompletedAt: time.Now().UTC().Format(time.RFC3339),
 	}
 	input.Output.Title, input.Output.Summary = c.Title, c.Summary
 	for _, a := range c.Annotations {

@@ -18,7 +18,7 @@ type Scheme struct {
 
 // SchemeOf returns the scheme of a configuration.
 func SchemeOf(c config.Repo) Scheme {
-	return Scheme{string(c.Release.Next), c.Release.TagPrefix, c.Release.Branches}
+	return Scheme{c.Release.Next, c.Release.TagPrefix, c.Release.Branches}
 }
 
 // Tag reads a tag's version, and returns its name without the project's prefix.
