@@ -73,7 +73,7 @@ func BenchmarkFirstSweep(b *testing.B) {
 					await(b, "the draft", func() bool { return w.drafted() > 0 })
 				})
 				require.Equal(b, pulls, w.drafted())
-				taken["peak-MB"] = w.server.peak()
+				taken["peak-MB"], taken["rested-MB"] = w.server.peak(), w.server.rested()
 				return taken
 			})
 		})

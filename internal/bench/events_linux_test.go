@@ -108,8 +108,7 @@ func (e *editor) edit() []byte {
 	})
 	e.clock = e.clock.Add(time.Second)
 	payload := bytes.Replace(e.templates[i], fmt.Append(nil, "retries=", firstEdit), fmt.Append(nil, "retries=", e.edits), 1)
-	copy(payload[bytes.Index(payload, []byte(someTime)):], e.clock.UTC().Format(time.RFC3339))
-	return payload
+	return bytes.Replace(payload, []byte(someTime), e.clock.UTC().AppendFormat(nil, time.RFC3339), 1)
 }
 
 // deliver signs and posts an event, and fails unless it is acknowledged.

@@ -62,10 +62,14 @@ func (p *process) cpu() (total time.Duration) {
 	return total
 }
 
-// resident and peak are its resident memory in MB, which includes the binary's own pages.
-func (p *process) resident() float64 { return p.memory("VmRSS:") }
-func (p *process) peak() float64     { return p.memory("VmHWM:") }
+func (p *process) peak() float64 { return p.memory("VmHWM:") }
 
+func (p *process) rested() float64 {
+	time.Sleep(2 * time.Second)
+	return p.memory("VmRSS:")
+}
+
+// memory is in MB. What is resident includes the binary's own pages.
 func (p *process) memory(field string) float64 {
 	return p.number(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid), field) / 1024
 }

@@ -23,10 +23,17 @@ const (
 // By default the workers soon reach the limit of writes a minute; unpaced, they never rest.
 func BenchmarkAcknowledge(b *testing.B) {
 	b.Run("default", func(b *testing.B) { acknowledge(b, nil) })
-	b.Run("unpaced", func(b *testing.B) { acknowledge(b, unpaced) })
+	b.Run("unpaced", func(b *testing.B) {
+		e := acknowledge(b, unpaced)
+		e.settle()
+		for n := e.edits - len(e.pulls) + 1; n <= e.edits; n++ {
+			check, _ := e.pulls[n%len(e.pulls)].Check()
+			require.Contains(b, check.Summary+check.Text, note(n), "the events caused no work")
+		}
+	})
 }
 
-func acknowledge(b *testing.B, env map[string]string) {
+func acknowledge(b *testing.B, env map[string]string) *editor {
 	w := newWorld(b)
 	w.past(10)
 	w.serve(env)
@@ -43,6 +50,7 @@ func acknowledge(b *testing.B, env map[string]string) {
 		return figures{wallTime: 0, "acks/s": rate, "bare-acks/s": bareRate, "x-bare": rate / bareRate, "cpu-µs": cpu, "bare-cpu-µs": bareCPU}
 	})
 	b.ReportMetric(w.server.peak(), "peak-MB")
+	return editor
 }
 
 // burst returns the events a second, and the server's CPU time for each in microseconds.
@@ -67,20 +75,17 @@ func burst(e *editor, to *process) (rate, cpu float64) {
 
 // BenchmarkIdle is the memory of a server that has swept a repository, checked a pull request and drafted its note.
 func BenchmarkIdle(b *testing.B) {
-	const rest = 2 * time.Second
 	sample(b, 1, func() figures {
 		w := newWorld(b)
 		w.past(10)
 		w.upcoming(20)
 		w.serve(nil)
-		time.Sleep(rest)
-		started := w.server.resident()
+		started := w.server.rested()
 		w.install()
 		w.open().Merge("maintainer", standin.Squash)
 		w.settle()
 		require.Equal(b, 21, w.drafted())
-		time.Sleep(rest)
-		return figures{wallTime: 0, "started-MB": started, "idle-MB": w.server.resident(), "anonymous-MB": w.server.memory("RssAnon:")}
+		return figures{wallTime: 0, "started-MB": started, "idle-MB": w.server.rested(), "anonymous-MB": w.server.memory("RssAnon:")}
 	})
 }
 
