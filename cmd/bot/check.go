@@ -56,6 +56,8 @@ Actions event file, and prints problems as annotations.`,
 	cmd.Flags().StringVar(&o.configFile, "config", "", "a relnote.yml `file` to use in place of the defaults")
 	cmd.Flags().StringVar(&o.format, "format", "text", "the output: text or json")
 	cmd.Flags().StringVar(&o.eventFile, "event", "", "a GitHub Actions event `file` to read the pull request from")
+	completeFlag(cmd, "label")
+	completeFlag(cmd, "format", "text", "json")
 	return cmd
 }
 
@@ -81,11 +83,7 @@ func judgeOffline(in verdict.Input, body string) (checkReport, error) {
 	if utf8.RuneCountInString(body) > notes.MaxBodyLength {
 		return checkReport{}, errBodyTooLong
 	}
-	parse := notes.Parse
-	if in.Config.Exempt.Author(in.Author) {
-		parse = notes.ParseBot
-	}
-	in.PR.Body = parse(body)
+	in.PR.Body = in.Config.Dialect(in.Author, in.ByApp).Parse(body)
 	if rules := in.Config.Rules(); in.Config.Commands {
 		plan := command.Decide(command.Input{
 			Rules: rules, Open: true, Body: body, Parsed: in.PR.Body, Labels: in.PR.Labels, RepoLabels: namedLabels(in.PR.Body, rules),

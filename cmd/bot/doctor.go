@@ -22,7 +22,8 @@ rulesets. Name repositories to look into only those.
 
 Run it with the server's environment and as its user. It changes nothing on
 GitHub. It exits 1 if it finds a fault; warnings alone exit 0.`,
-		Example: "  bot doctor\n  bot doctor example/widget",
+		Example:           "  bot doctor\n  bot doctor example/widget",
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, repositories []string) error {
 			for _, name := range repositories {
 				if strings.Count(name, "/") != 1 {

@@ -27,7 +27,8 @@ It needs only GITHUB_TOKEN: no clone and no App. It prints all notes or none.
 Pull requests that lack a note or a kind are listed on standard error.`,
 		Example: `  bot generate example/widget
   bot generate example/widget --from v1.4.0 --to v1.5.0 --format json`,
-		Args: cobra.ExactArgs(1),
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Owner, request.Name, _ = strings.Cut(args[0], "/")
 			if request.Owner == "" || request.Name == "" || strings.Contains(request.Name, "/") {
@@ -58,6 +59,8 @@ Pull requests that lack a note or a kind are listed on standard error.`,
 	}
 	cmd.Flags().StringVar(&request.From, "from", "", "the tag, branch or commit to start after (default: the release before --to)")
 	cmd.Flags().StringVar(&request.To, "to", "", "the tag, branch or commit to end with (default: the default branch)")
+	completeFlag(cmd, "from")
+	completeFlag(cmd, "to")
 	output.addFlags(cmd)
 	return cmd
 }

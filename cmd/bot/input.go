@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -14,7 +15,7 @@ import (
 
 var errInputTooLong = errors.New("the input is too long")
 
-// openText opens a file, or standard input for "-", as UTF-8.
+// openText opens a file, or standard input for "-", as UTF-8. Reading fails where it is in a legacy encoding.
 func openText(name string, stdin io.Reader) (io.ReadCloser, error) {
 	file := io.NopCloser(stdin)
 	if name != "-" {
@@ -26,7 +27,7 @@ func openText(name string, stdin io.Reader) (io.ReadCloser, error) {
 	return struct {
 		io.Reader
 		io.Closer
-	}{transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), file}, nil
+	}{transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), file}, nil
 }
 
 // readDecoded reads what openText opens. Past maxBytes it stops.

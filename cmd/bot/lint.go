@@ -51,6 +51,8 @@ Advice then leaves the exit code at 0.`,
 	}
 	cmd.Flags().StringVar(&preset, "style", string(style.Basic), "the rules: basic or kubernetes")
 	cmd.Flags().StringVar(&format, "format", "text", "input and output: text or json")
+	completeFlag(cmd, "style", string(style.Basic), string(style.Kubernetes))
+	completeFlag(cmd, "format", "text", "json")
 	return cmd
 }
 
@@ -95,7 +97,8 @@ func lintLines(in io.Reader, out io.Writer, p style.Preset) error {
 		}
 		note, err := noteOfLine(lines.Bytes())
 		if err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+			// A failed read cuts its line short.
+			return fmt.Errorf("line %d: %w", number, errors.Join(err, lines.Err()))
 		}
 		if err := answers.Encode(style.Advise(note, p, false)); err != nil {
 			return err
@@ -104,7 +107,10 @@ func lintLines(in io.Reader, out io.Writer, p style.Preset) error {
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return fmt.Errorf("line %d: longer than %d bytes", number, maxLintBytes)
 	}
-	return lines.Err()
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("line %d: %w", number, err)
+	}
+	return nil
 }
 
 func noteOfLine(line []byte) (string, error) {

@@ -30,6 +30,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletionCommand(root)
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
@@ -43,17 +44,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "bot",
-		Short:         "Check pull requests' release notes and keep a draft of each release",
+		Use:   "bot",
+		Short: "Check pull requests' release notes and keep a draft of each release",
+		Example: `  bot demo --once
+  bot serve
+  bot check description.md`,
 		Version:       currentVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(demoCommand())
-	root.AddCommand(checkCommand())
-	root.AddCommand(doctorCommand())
-	root.AddCommand(lintCommand())
-	root.AddCommand(renderCommand())
-	root.AddCommand(serveCommand(), generateCommand())
+	root.AddCommand(checkCommand(), demoCommand(), doctorCommand(), generateCommand(), lintCommand(), renderCommand(), serveCommand())
+	root.SetFlagErrorFunc(withUsage)
+	explainArguments(root.Commands())
 	return root
 }

@@ -23,6 +23,8 @@ func (o *notesOutput) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.format, "format", "markdown", "markdown or json")
 	cmd.Flags().StringVar(&o.mapsFolder, "maps", "", "a `folder` of Kubernetes map files that correct notes and add CVEs")
 	cmd.Flags().StringVar(&o.templateFile, "template", "", "a Go template `file` to lay the notes out")
+	completeFlag(cmd, "format", "markdown", "json")
+	_ = cmd.MarkFlagDirname("maps")
 }
 
 // load checks the flags and reads their files, so that a mistake shows before any slow work.

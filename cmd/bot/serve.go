@@ -25,7 +25,8 @@ Without credentials it prints a link to a page that registers the App on GitHub.
 All settings are environment variables; docs/install.md lists them.`,
 		Example: `  bot serve
   RELNOTE_LISTEN=:8080 RELNOTE_PUBLIC_URL=https://relnote.example.com bot serve`,
-		Args: cobra.NoArgs,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := config.LoadSettings(os.Getenv)
 			if err != nil {
