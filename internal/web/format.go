@@ -32,7 +32,7 @@ func count(n int, thing string) string {
 // sentence gives an error's text a capital and a period.
 func sentence(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	return string(unicode.ToUpper(first)) + strings.TrimRight(text[size:], ". \n") + "."
 }
 
 // span is the time between now and t, in its largest unit.

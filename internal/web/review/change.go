@@ -3,8 +3,10 @@ package review
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"relnote/internal/draft"
+	"relnote/notes"
 	"relnote/notes/style"
 )
 
@@ -77,6 +79,9 @@ func (c Change) Apply(d *draft.Draft) error {
 func (c Change) act(d *draft.Draft, e draft.Entry) error {
 	switch c.Action {
 	case Save, SaveAndReview:
+		if text := strings.TrimSpace(c.Text); text != "" && !(notes.Block{Text: text}).IsNote() {
+			return errors.New("NONE or a placeholder would be published as it stands; to take the entry out, hide it")
+		}
 		err := d.Reword(c.Number, c.Text)
 		if err == nil && c.Kind != "" {
 			err = d.SetKind(c.Number, c.Kind)
