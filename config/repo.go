@@ -5,7 +5,6 @@ package config
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -100,18 +99,14 @@ type Exempt struct {
 }
 
 // Author reports whether login is exempt.
-func (e Exempt) Author(login string) bool { return containsFold(e.Authors, login) }
+func (e Exempt) Author(login string) bool { return notes.HasName(e.Authors, login) }
 
 // Label reports whether the label exempts a pull request.
-func (e Exempt) Label(name string) bool { return containsFold(e.Labels, name) }
+func (e Exempt) Label(name string) bool { return notes.HasName(e.Labels, name) }
 
 // Path reports whether one of the globs matches file.
 func (e Exempt) Path(file string) bool {
 	return slices.ContainsFunc(e.Paths, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) })
-}
-
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }
 
 // Style chooses the advice on wording.
@@ -234,4 +229,12 @@ func (k Kinds) known() []string {
 		kinds = append(kinds, s.Kinds...)
 	}
 	return kinds
+}
+
+// Dialect says how an author's descriptions are read: those of exempt bots, and relnote's own, quote other text.
+func (r Repo) Dialect(author string, byApp bool) notes.Dialect {
+	if byApp || r.Exempt.Author(author) {
+		return notes.AsBot
+	}
+	return notes.AsPerson
 }

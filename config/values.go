@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"relnote/notes"
 )
 
 // maxAlternatives bounds a glob's {a,b} groups, whose cost multiplies.
@@ -61,7 +63,7 @@ func title(text string) (string, error) {
 }
 
 func sectionTitle(text string) (string, error) {
-	if containsFold([]string{"Uncategorized", "Urgent Upgrade Notes"}, strings.TrimSpace(text)) {
+	if notes.HasName([]string{"Uncategorized", "Urgent Upgrade Notes"}, strings.TrimSpace(text)) {
 		return "", errors.New("is a heading that relnote fills by itself; choose another title")
 	}
 	return title(text)
@@ -168,7 +170,7 @@ func filePath(name string, allowed ...string) (string, error) {
 	switch {
 	case !fs.ValidPath(name) || name == "." || strings.Contains(name, `\`):
 		return "", errors.New(`must be a file's path from the repository's root, with / between folders and no ".."`)
-	case containsFold(strings.Split(name, "/"), ".git"):
+	case notes.HasName(strings.Split(name, "/"), ".git"):
 		return "", errors.New("must not be inside .git")
 	case strings.ContainsAny(name, "*?"):
 		return "", errors.New("must name one file, not a glob")

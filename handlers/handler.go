@@ -33,6 +33,7 @@ func New(inbox Inbox, secret string, draftDelay time.Duration) (http.Handler, er
 var translators = map[string]func(delivery) []queue.Mark{
 	"pull_request":              pullRequest,
 	"issue_comment":             issueComment,
+	"label":                     labelChange,
 	"check_run":                 checkRun,
 	"check_suite":               checkSuite,
 	"merge_group":               mergeGroup,

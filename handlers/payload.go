@@ -26,6 +26,9 @@ type payload struct {
 		Body *struct {
 			From string `json:"from"`
 		} `json:"body"`
+		Name *struct {
+			From string `json:"from"`
+		} `json:"name"`
 		Base          *struct{} `json:"base"`
 		DefaultBranch *struct{} `json:"default_branch"`
 	} `json:"changes"`

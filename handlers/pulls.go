@@ -29,11 +29,33 @@ func pullRequest(d delivery) []queue.Mark {
 	for _, l := range p.Labels {
 		event.Labels = append(event.Labels, l.Name)
 	}
+	if event.Open && (d.Action == "opened" || d.Changes.Body != nil) {
+		event.Named = namedIn(p.Body)
+	}
 	marks := []queue.Mark{job.PullHint{Origin: d.origin, Event: event}.Mark(p.Number, queue.Live)}
 	if !p.MergedAt.IsZero() {
 		marks = append(marks, job.DraftsHint{Origin: d.origin, Merged: event}.Mark(d.draftDelay))
 	}
 	return marks
+}
+
+// namedIn returns the first groups and areas that a body's commands name. Most bodies need no parsing for that.
+func namedIn(body string) []string {
+	if !strings.Contains(body, "/"+notes.CommandGroup) && !strings.Contains(body, "/"+notes.CommandArea) {
+		return nil
+	}
+	return job.Named(notes.Parse(body).Commands)
+}
+
+// labelChange covers the pull requests that have the label, which get no event of their own.
+func labelChange(d delivery) []queue.Mark {
+	switch {
+	case d.Action == "deleted":
+		return []queue.Mark{job.SweepOpenPulls(d.origin, d.Label.Name)}
+	case d.Changes.Name != nil:
+		return []queue.Mark{job.SweepOpenPulls(d.origin, d.Label.Name, d.Changes.Name.From)}
+	}
+	return nil
 }
 
 func issueComment(d delivery) []queue.Mark {
@@ -54,7 +76,8 @@ func issueComment(d delivery) []queue.Mark {
 		return nil
 	}
 	comment := &job.Comment{
-		ID: c.ID, Login: c.User.Login, ByAuthor: c.User == d.Issue.User && d.Issue.State == "open", At: c.UpdatedAt, Commands: commands,
+		ID: c.ID, Login: c.User.Login, ByAuthor: c.User == d.Issue.User, Closed: d.Issue.State != "open", Edited: edited,
+		At: c.UpdatedAt, Commands: commands,
 	}
 	return []queue.Mark{job.PullHint{Origin: d.origin, Comment: comment}.Mark(d.Issue.Number, queue.Live)}
 }

@@ -11,10 +11,11 @@ var (
 	actionPhrase = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^actions?(?:-|[\s\pZ*]+(?:(?:is|are)\s+)?)required(?:$|[^\pL\pN])`)
 	})
-	// A denial is the whole answer: "none of the old flags work" is not one.
+	// A denial is the whole answer: "none of the old flags work" is not one. A quoted word that the
+	// sentence goes on from is a value.
 	actionDenial = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^[^\pL\pN.]*(?:none|no|nope|n/?a|nothing|false|not applicable)(?: action)?(?: is)?(?: required| needed)?` +
-			"[ \t*_`\"'”’]*" + `(?:$|[\n,;!()\]—–]|[.-](?:$|\s))`)
+			`(?:[ \t*_]*(?:[,;(—–]|-(?:$|\s)| for\s)|` + "[ \t*_`\"'”’]*" + `(?:$|[\n!)\]]|\.(?:$|\s)))`)
 	})
 )
 
@@ -61,8 +62,8 @@ func negatesAction(before, phrase, after string) bool {
 			return false // The phrase opens a statement of its own.
 		case lower == "no", lower == "not", lower == "without", lower == "never", lower == "zero", strings.HasSuffix(lower, "n't"):
 			return true
-		case lower == "longer" && distance > 2:
-			return false // "is no longer served hence action required"
+		case lower == "longer" && distance > 1 && words[len(words)-distance+1] != "any":
+			return false // "no longer works action required"
 		}
 	}
 	return false

@@ -6,9 +6,9 @@ import (
 )
 
 // Sample is the text that the bot offers for pasting. Left as it is, it is a placeholder.
-const Sample = sampleOpening + " what changes for users, or with NONE."
+const Sample = sampleOpening + ", or with NONE."
 
-const sampleOpening = "Replace this line with"
+const sampleOpening = "Replace this line with what changes for users"
 
 // The types of block that are not kinds.
 const (
@@ -43,7 +43,9 @@ func (b Block) isPlaceholder() bool {
 	}
 	_, isSample := cutPrefixFold(start, sampleOpening)
 	gist := gistOf(start)
-	return isSample || gist == "tbd" || gist == "todo"
+	// "To do: run the migration" is a sentence, and no marker.
+	isProse := strings.Contains(strings.ToLower(start), "to do") && gistOf(b.Text) != gist
+	return isSample || (gist == "tbd" || gist == "todo") && !isProse
 }
 
 func saysNone(text string) bool {

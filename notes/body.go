@@ -16,15 +16,10 @@ type Body struct {
 
 // Parse reads a description or a comment as GitHub Markdown. Any text is accepted, in time that is
 // linear in its length. Quotes, code and HTML comments hold no notes, commands or references.
-func Parse(text string) Body {
-	return scanBody(text, asPerson).body()
-}
+func Parse(text string) Body { return AsPerson.Parse(text) }
 
-// ParseBot is Parse for a dependency bot's description, where <details> holds other projects' text
-// and is ignored.
-func ParseBot(text string) Body {
-	return scanBody(text, asBot).body()
-}
+// Parse is the function Parse in this dialect.
+func (d Dialect) Parse(text string) Body { return scanBody(text, d).body() }
 
 func (s *bodyScanner) body() Body {
 	b := Body{Commands: s.commands, Docs: s.docs}

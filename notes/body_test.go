@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"relnote/internal/command"
 	"relnote/notes"
 )
 
@@ -18,7 +19,7 @@ func inBlock(text string) string { return "```release-note\n" + text + "\n```\n"
 
 func judged(body string, labels ...string) notes.Result {
 	parsed, rules := notes.Parse(body), notes.DefaultRules()
-	return notes.Judge(notes.PullRequest{Body: parsed, Labels: parsed.Apply(labels, rules)}, rules)
+	return notes.Judge(notes.PullRequest{Body: parsed, Labels: command.WithBody(labels, nil, parsed, rules)}, rules)
 }
 
 // outcomeOf is the notes, or else the verdict, and then the kinds.
@@ -62,6 +63,12 @@ var bodyCases = map[string]struct{ body, want string }{
 	"one line, typed":           {"'''release-note:bug A.'''", "A. +bug"},
 	"one line, by the heading":  {"**Release note**: '''NONE'''", "none"},
 	"one line, in a sentence":   {"Write '''release-note NONE''' here.", "missing"},
+	"one line, after text":      {"Note: '''release-note:bug A.''' <!-- c -->\n/kind flake", "A. +bug,flake"},
+	"glued to a comment":        {"<!-- a --> <!-- b\n\n-->'''release-note\nA.\n\nB.\n'''\n/kind bug", "A.\n\nB. +bug"},
+	"a command in code tags":    {"<code>\n/kind bug\n</code>\n<code>\n/kind flake\n\n<code>a</code>", "missing +flake"},
+	"to do, as a sentence":      {"'''release-note\nTo do: run the migration.\n'''", "To do: run the migration."},
+	"to do, alone":              {"'''release-note\nTo do\n'''", "invalid"},
+	"like the sample":           {"'''release-note\nReplace this line with care.\n'''", "Replace this line with care."},
 	"text after the opening":    {"'''release-note Added 'x'\nand y.\n'''", "Added 'x'\nand y."},
 	"text after a colon":        {"'''release-note: Added x.\n'''", "Added x."},
 	"glued, then more":          {"'''release-note\nA.'''\n/kind bug\n'''release-note\nB.'''\n\n'''\n/kind flake\n'''", "A.|B. +bug"},
@@ -109,9 +116,9 @@ func TestBodiesHoweverTheyAreSaved(t *testing.T) {
 	}
 }
 
-func TestParseBotIgnoresDetails(t *testing.T) {
+func TestABotsDetailsAreIgnored(t *testing.T) {
 	quoted := "<details>\n<details open>\n\n</details>\n\n/kind bug\nReverts #1\n" + inBlock("Theirs.") + "</DETAILS>\n\n"
-	assert.Equal(t, notes.Body{Blocks: []notes.Block{{Text: "Ours."}}}, notes.ParseBot(quoted+inBlock("Ours.")))
+	assert.Equal(t, notes.Body{Blocks: []notes.Block{{Text: "Ours."}}}, notes.AsBot.Parse(quoted+inBlock("Ours.")))
 	assert.Len(t, notes.Parse(quoted+inBlock("Ours.")).Blocks, 2)
 }
 
@@ -125,6 +132,9 @@ func TestParents(t *testing.T) {
 		"Cherry-picked from [#1](" + url + "1)":                         {1},
 		"Backport of:\n\n- #1 a title\n- " + url + "2\n\nFixes #3":      {1, 2},
 		"Backport of #1\n- #2 is related\nBackport of #1 and #3":        {1, 3},
+		"Backport of #1; #2/#3\u00a0#4 and\n#5 (a crash), and #6\n#7":   {1, 2, 3, 4, 5, 6},
+		"Cherry pick of #1 #2 on release-1.2.\n#1: a #8\n#2: b (#9)":    {1, 2},
+		"No backport (too risky) #1":                                    {},
 		"Backport of other/widget#1 https://github.com/other/x/pull/2":  {},
 		"`Backport of #1` <!-- Backport of #2 -->\n> Backport of #3":    {},
 		"Backport of #0 #99999999999999999999\nNeeds a backport.\n\n#4": {},
@@ -221,4 +231,10 @@ func BenchmarkParseAndJudge(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestReplacingANoteThatFollowsOtherText(t *testing.T) {
+	blocks := []notes.Block{{Text: "New."}}
+	assert.Equal(t, "Note: \n"+inBlock("New."), notes.ReplaceNote("Note: ```release-note Old.```\n", blocks))
+	assert.Equal(t, "<!-- a -->\n"+inBlock("New."), notes.ReplaceNote("<!-- a -->"+inBlock("Old."), blocks))
 }

@@ -8,8 +8,8 @@ import (
 
 func ExampleJudge() {
 	rules := notes.DefaultRules()
-	body := notes.Parse("/kind bug\n\n```release-note\nExports keep their column order.\n```")
-	result := notes.Judge(notes.PullRequest{Body: body, Labels: body.Apply(nil, rules)}, rules)
+	body := notes.Parse("```release-note\nExports keep their column order.\n```")
+	result := notes.Judge(notes.PullRequest{Body: body, Labels: []string{"kind/bug"}}, rules)
 	fmt.Println(result.Pass(), result.Kinds, result.Notes)
 	// Output: true [bug] [Exports keep their column order.]
 }

@@ -66,8 +66,8 @@ type Result struct {
 // Pass reports whether the pull request has no problem.
 func (r Result) Pass() bool { return len(r.Problems) == 0 }
 
-// Judge reports everything that pr must change to satisfy r. It takes the labels as they are:
-// see Body.Apply for the body's commands.
+// Judge reports everything that pr must change to satisfy r. It takes the labels as they are,
+// and carries out none of the body's commands.
 func Judge(pr PullRequest, r Rules) Result {
 	result := Result{
 		Verdict: VerdictMissing,
@@ -77,14 +77,14 @@ func Judge(pr PullRequest, r Rules) Result {
 		Docs:    pr.Body.Docs,
 	}
 	result.takeBlocks(pr.Body.Blocks)
-	if result.Verdict == VerdictMissing && carriesLabel(pr.Labels, LabelNone) {
+	if result.Verdict == VerdictMissing && HasName(pr.Labels, LabelNone) {
 		result.Verdict = VerdictNone
 	}
 	result.inherit(pr.Parents)
 	if result.Verdict == VerdictMissing && r.TitleFallback && len(pr.Body.Blocks) == 0 {
 		result.takeBlocks([]Block{{Text: trimBlank(pr.Title)}})
 	}
-	if result.Verdict == VerdictNote && !r.StatusLabels && carriesLabel(pr.Labels, LabelActionRequired) {
+	if result.Verdict == VerdictNote && !r.StatusLabels && HasName(pr.Labels, LabelActionRequired) {
 		result.ActionRequired = true
 	}
 	result.checkNote()

@@ -54,11 +54,11 @@ func TestLengthCountsCharactersOfAllNotes(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	result := judged("/sig CLI\n/area docs", "Kind/Enhancement", "BUG", "feature", "flake", "kind/other", "SIG/Node")
+	result := judged("", "sig/CLI", "area/docs", "Kind/Enhancement", "BUG", "feature", "flake", "kind/other", "SIG/Node")
 	assert.Equal(t, []string{"bug", "feature"}, result.Kinds)
 	assert.Equal(t, []string{"cli", "node"}, result.Groups)
 	assert.Equal(t, []string{"docs"}, result.Areas)
-	for label, want := range map[string]bool{"bug": true, "sig/node": true, "needs-kind": true, "kind/other": false, "lgtm": false} {
+	for label, want := range map[string]bool{"bug": true, "sig/node": true, "needs-kind": false, "kind/other": false, "lgtm": false} {
 		assert.Equal(t, want, notes.DefaultRules().Bears(label), label)
 	}
 }
@@ -91,5 +91,17 @@ func TestCherryPickAndTitle(t *testing.T) {
 		{"No block.", nil, "Title"},
 	} {
 		assert.Equal(t, c.want, outcomeOf(notes.Judge(notes.PullRequest{Title: " Title ", Body: notes.Parse(c.body), Parents: c.parents}, rules)))
+	}
+}
+
+func TestDenialsOfActionRequired(t *testing.T) {
+	for note, want := range map[string]bool{
+		"Action required: none for most users":               false,
+		`Action required: "none".`:                           false,
+		"There is no longer any action required.":            false,
+		`Action required: "none", the old default, is gone.`: true,
+		"The flag no longer works action required":           true,
+	} {
+		assert.Equal(t, want, judged(inBlock(note)).ActionRequired, note)
 	}
 }

@@ -39,11 +39,13 @@ func (r Rules) KindOf(label string) (kind string, ok bool) {
 	return "", false
 }
 
-// Bears reports whether a label could change a Result, or is a status label.
+// Bears reports whether a label could change a Result, or is one that StatusLabels keeps.
 func (r Rules) Bears(label string) bool {
 	switch strings.ToLower(label) {
-	case LabelNone, LabelActionRequired, LabelNote, LabelNoteNeeded, LabelKindNeeded:
+	case LabelNone, LabelActionRequired:
 		return true
+	case LabelNote, LabelNoteNeeded, LabelKindNeeded:
+		return r.StatusLabels
 	}
 	_, isKind := r.KindOf(label)
 	labels := []string{label}
@@ -91,8 +93,9 @@ func sortedSet(values []string) []string {
 	return slices.Compact(values)
 }
 
-func carriesLabel(labels []string, name string) bool {
-	return slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, name) })
+// HasName reports whether name is among names in any letter case, as GitHub compares labels and logins.
+func HasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // LabelSet holds labels by their meaning: see Rules.LabelKey.

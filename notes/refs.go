@@ -36,8 +36,12 @@ func Local(refs []Ref, repo string) []int {
 var (
 	// Of a Markdown link, the target counts.
 	refPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[ \t,&+*_<(]|and |prs? |pull requests? )*(?:\[[^\]\n]*\]\()?` +
-			`(?:([\w.-]+/[\w.-]+)?#(\d+)\b|https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d+)\b(?:[/#?][^\s,)>]*)?)[)>]*`)
+		return regexp.MustCompile(`^(?:[ \t\x{a0},&+*_<(]|and[ \x{a0}]|prs? |pull requests? )*(?:\[[^\]\n]*\]\()?` +
+			`(?:([\w.-]+/[\w.-]+)?#(\d+)\b|https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d+)\b(?:[/#?][^\s\x{a0},;)>]*)?)[)>]*`)
+	})
+	// refJoiner is what may stand between two references, but not before the first.
+	refJoiner = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:,\n|\band\n|\nand |[ \x{a0},;/*_]|\([^()#/\n]{1,40}\))*`)
 	})
 	parentPhrase = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:cherry[- ]?pick|back[- ]?port)(?:s|ed)?[*_]*(?: +(?:of|from))?[*_:]*`)
@@ -50,8 +54,9 @@ const refWindow = 300
 // cutRefs reads the references that text starts with. The text is in lower case but for the names
 // in written, which has the same offsets.
 func cutRefs(text, written string) (refs []Ref, length int) {
-	for len(refs) < maxRefs {
-		m := refPattern().FindStringSubmatchIndex(text[length:min(len(text), length+refWindow)])
+	window := func(at int) string { return text[at:min(len(text), at+refWindow)] }
+	for at := 0; len(refs) < maxRefs; at = length + len(refJoiner().FindString(window(length))) {
+		m := refPattern().FindStringSubmatchIndex(window(at))
 		if m == nil {
 			break
 		}
@@ -59,14 +64,11 @@ func cutRefs(text, written string) (refs []Ref, length int) {
 		if m[4] < 0 {
 			groups = m[6:10]
 		}
-		rest := written[length:]
+		rest := written[at:]
 		if number, err := strconv.ParseInt(rest[groups[2]:groups[3]], 10, 32); err == nil && number > 0 {
 			refs = append(refs, Ref{Repo: rest[max(0, groups[0]):max(0, groups[1])], Number: int(number)})
 		}
-		length += m[1]
-		if strings.HasPrefix(text[length:], ",\n") {
-			length += len(",\n")
-		}
+		length = at + m[1]
 	}
 	return refs, length
 }

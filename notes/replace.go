@@ -27,13 +27,11 @@ func FenceFor(text string) string {
 
 // ReplaceNote returns body with blocks in the place of its first release-note block and without its
 // others, or with blocks added if it has none. All other bytes stay.
-func ReplaceNote(body string, blocks []Block) string { return replaceNote(body, blocks, asPerson) }
+func ReplaceNote(body string, blocks []Block) string { return AsPerson.ReplaceNote(body, blocks) }
 
-// ReplaceBotNote is ReplaceNote for a body that is read with ParseBot.
-func ReplaceBotNote(body string, blocks []Block) string { return replaceNote(body, blocks, asBot) }
-
-func replaceNote(body string, blocks []Block, mode scanMode) string {
-	s := scanBody(body, mode)
+// ReplaceNote is the function ReplaceNote in this dialect.
+func (d Dialect) ReplaceNote(body string, blocks []Block) string {
+	s := scanBody(body, d)
 	if slices.Equal(s.body().Blocks, blocks) {
 		return body
 	}
@@ -44,7 +42,7 @@ func replaceNote(body string, blocks []Block, mode scanMode) string {
 	note := strings.Join(written, "\n\n")
 
 	edited := s.withFirstBlock(note)
-	if slices.Equal(scanBody(edited, mode).body().Blocks, Parse(note).Blocks) {
+	if slices.Equal(d.Parse(edited).Blocks, Parse(note).Blocks) {
 		return edited
 	}
 	// Something around it hides the note, such as a comment that is never closed. Nothing can at the top.
@@ -66,7 +64,9 @@ func (s *bodyScanner) withFirstBlock(note string) string {
 	at := 0
 	for i, f := range s.fences {
 		edited.WriteString(s.original[at:f.extent.start])
-		if i == 0 {
+		if i == 0 && f.midLine {
+			edited.WriteString(s.withLineEnds("\n"+note, ""))
+		} else if i == 0 {
 			edited.WriteString(s.withLineEnds(note, s.marginOf(f)))
 		}
 		at = s.noteEnd(f)

@@ -14,12 +14,14 @@ import (
 // maxListDepth bounds the parser's work on one line. Deeper list markers are read as text.
 const maxListDepth = 32
 
-type scanMode int
+// Dialect is how a description is read, which depends on who wrote it.
+type Dialect int
 
+// The dialects.
 const (
-	asPerson scanMode = iota
-	asBot             // ignores <details>
-	asNote            // the inside of a block, where only comments are of interest
+	AsPerson Dialect = iota
+	AsBot            // ignores <details>, where dependency bots quote other projects
+	asNote           // the inside of a block, where only comments are of interest
 )
 
 type byteRange struct{ start, end int }
@@ -28,7 +30,7 @@ type byteRange struct{ start, end int }
 // meet on the way. It knows a comment's extent before goldmark sees the lines inside it.
 type bodyScanner struct {
 	text.Reader
-	mode     scanMode
+	mode     Dialect
 	original string
 	source   string // the original with plain line ends, at the same offsets
 	ahead    lookahead
@@ -66,7 +68,7 @@ var bodyGrammar = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(prioritized...))
 })
 
-func scanBody(original string, mode scanMode) *bodyScanner {
+func scanBody(original string, mode Dialect) *bodyScanner {
 	// Each replacement keeps the length, so that offsets hold in the original too.
 	source := strings.ReplaceAll(strings.ReplaceAll(original, "\r\n", " \n"), "\r", "\n")
 	if rest, ok := strings.CutPrefix(source, byteOrderMark); ok {
@@ -107,7 +109,7 @@ func (s *bodyScanner) offset() int {
 }
 
 func (s *bodyScanner) ignoring() bool {
-	return s.mode == asNote || s.mode == asBot && s.detailsDepth > 0
+	return s.mode == asNote || s.mode == AsBot && s.detailsDepth > 0
 }
 
 // lineAt returns the text from offset to the end of its line.

@@ -18,6 +18,7 @@ type noteFence struct {
 	lines       []string
 	lastLine    int
 	closed      bool
+	midLine     bool      // other text or a comment stands before the opening fence
 	extent      byteRange // from the opening fence to the closing one, or to the last line
 	editCommand int       // the index of the /release-note-edit above it, or -1
 }
@@ -37,21 +38,23 @@ func (f *noteFence) block() Block {
 // for a code span or leave open.
 type noteFenceParser struct{ interruptingLeaf }
 
-func (noteFenceParser) Trigger() []byte { return []byte("`~*") }
+func (noteFenceParser) Trigger() []byte { return []byte("`~*<") }
 
 func (noteFenceParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	s := r.(*bodyScanner)
 	if s.ignoring() {
 		return nil, parser.NoChildren
 	}
-	line := lineAt(s.source, s.offset())
-	lineEnd := s.offset() + len(line)
+	start := s.pastComments(s.offset())
+	line := lineAt(s.source, start)
+	lineEnd := start + len(line)
 	line, headed := cutNoteHeading(strings.TrimLeft(line, " \t"))
 	fence := fenceAtStart(line)
 	if fence == "" {
 		return nil, parser.NoChildren
 	}
 	f := &noteFence{fence: fence, indent: pc.BlockIndent(), editCommand: s.editCommand}
+	f.midLine = start > s.offset()
 	f.extent = byteRange{lineEnd - len(line), s.beforeLineEnd(lineEnd)}
 	info, after, oneLine := cutAtFence(line[len(fence):], fence)
 	if oneLine {
@@ -61,6 +64,9 @@ func (noteFenceParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.N
 	if f.info, ok = readFenceInfo(trimBlank(info), oneLine, headed || s.headingAbove, headed || s.headingSeen); !ok {
 		return nil, parser.NoChildren
 	}
+	if f.midLine {
+		s.finishLineAt(start)
+	}
 	f.lastLine, _ = s.Position()
 	s.fences, s.headingAbove = append(s.fences, f), false
 	if oneLine {
@@ -68,6 +74,34 @@ func (noteFenceParser) Open(_ ast.Node, r text.Reader, pc parser.Context) (ast.N
 	}
 	s.AdvanceToEOL()
 	return f, parser.NoChildren
+}
+
+// pastComments returns the end of the comments that open the line at offset, or offset if there are none.
+func (s *bodyScanner) pastComments(offset int) int {
+	for {
+		rest := strings.TrimLeft(s.source[offset:], " \t")
+		if !strings.HasPrefix(rest, commentOpener) {
+			return offset
+		}
+		_, after, closed := strings.Cut(rest[len("<!"):], commentCloser)
+		if !closed {
+			return offset
+		}
+		offset = len(s.source) - len(after)
+	}
+}
+
+// readMidLineFence takes a code span for the one-line form if nothing follows it on its line.
+// In mid-sentence it is an example.
+func (s *bodyScanner) readMidLineFence(span byteRange) {
+	code := s.source[span.start:span.end]
+	fence := fenceAtStart(code)
+	if fence == "" || s.ignoring() || strings.Contains(code, "\n") || !s.ahead.endsLine(s.pastComments(span.end)) {
+		return
+	}
+	if info, ok := readFenceInfo(trimBlank(code[len(fence):len(code)-len(fence)]), true, false, false); ok {
+		s.fences = append(s.fences, &noteFence{fence: fence, info: info, closed: true, midLine: true, extent: span, editCommand: s.editCommand})
+	}
 }
 
 func (noteFenceParser) Continue(node ast.Node, r text.Reader, _ parser.Context) parser.State {

@@ -69,6 +69,7 @@ func (s *bodyScanner) readInline(line *proseLine, at int) int {
 	case rest[0] == '`':
 		length := runLength(rest, '`')
 		if closed := s.ahead.codeSpanEnd(at, length); closed > 0 {
+			s.readMidLineFence(byteRange{at, closed})
 			line.addCode(s.source[at:closed])
 			return closed
 		}
@@ -80,6 +81,11 @@ func (s *bodyScanner) readInline(line *proseLine, at int) int {
 		}
 	case opensTag(rest, "<pre"):
 		if closed := s.preEnd(at, line); closed > 0 {
+			line.addCode("`")
+			return closed
+		}
+	case opensTag(rest, "<code"):
+		if closed := s.codeEnd(at, line); closed > 0 {
 			line.addCode("`")
 			return closed
 		}
@@ -131,6 +137,16 @@ func (s *bodyScanner) preEnd(at int, line *proseLine) int {
 	closer := min(s.ahead.next(closingTag, at), s.ahead.next("</PRE>", at))
 	if line.inHTML() || closer < s.ahead.paragraphEnd(at) {
 		return min(closer+len(closingTag), len(s.source))
+	}
+	return 0
+}
+
+// codeEnd returns the end of the <code> element that opens at offset, or 0 if it has no closing tag of its own.
+func (s *bodyScanner) codeEnd(at int, line *proseLine) int {
+	const closingTag = "</code>"
+	closer := min(s.ahead.next(closingTag, at), s.ahead.next("</CODE>", at))
+	if closer < s.ahead.next("<code", at+1) && (line.inHTML() || closer < s.ahead.paragraphEnd(at)) {
+		return closer + len(closingTag)
 	}
 	return 0
 }

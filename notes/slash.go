@@ -84,33 +84,17 @@ func (r Rules) LabelFor(c Command, arg string) (label string, ok bool) {
 // with these blocks, given its labels at that point, or returns "".
 func (r Rules) NoneRefusal(blocks []Block) func(*LabelSet) string {
 	hasNote := slices.ContainsFunc(blocks, Block.IsNote)
+	unfinished := slices.ContainsFunc(blocks, func(b Block) bool { return b.Unclosed || b.isPlaceholder() })
 	deprecates := slices.Contains(r.kindsOf(blocks, nil), kindDeprecation)
 	return func(labels *LabelSet) string {
 		switch {
 		case hasNote:
 			return "The description has a release note. If users will notice nothing, replace its text with NONE."
+		case unfinished:
+			return "The description has a placeholder or an unclosed release-note block, which would still fail. Make that a block that says NONE."
 		case deprecates, labels.Has(r.KindPrefix + kindDeprecation):
 			return deprecationNeedsNote
 		}
 		return ""
 	}
-}
-
-// Apply returns the labels after the body's commands, taking every SIG and area label to exist.
-func (b Body) Apply(labels []string, r Rules) []string {
-	set, refusal := NewLabelSet(labels, r), r.NoneRefusal(b.Blocks)
-	for _, c := range b.Commands {
-		if c.Name == CommandNone && refusal(set) == "" {
-			set.Add(LabelNone)
-		}
-		for _, arg := range c.Args {
-			switch label, ok := r.LabelFor(c, arg); {
-			case ok && c.Removes():
-				set.Remove(label)
-			case ok:
-				set.Add(label)
-			}
-		}
-	}
-	return set.Names()
 }

@@ -48,6 +48,11 @@ func sameNote(a, b notes.Body) bool {
 	return slices.Equal(a.Blocks, b.Blocks) && slices.Equal(a.Parents, b.Parents) && slices.Equal(a.Reverts, b.Reverts)
 }
 
+// ChangesSince is History.Changes from any time on.
+func ChangesSince(since time.Time, revisions []Revision, parse func(string) notes.Body) []Change {
+	return History{Revisions: revisions, MergedAt: since, Parse: parse}.Changes()
+}
+
 // Changes returns the revisions after the merge that bear on the note, oldest first.
 func (h History) Changes() []Change {
 	var changes []Change

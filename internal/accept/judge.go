@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"relnote/config"
+	"relnote/internal/command"
 	"relnote/internal/verdict"
 	"relnote/notes"
 )
@@ -132,29 +133,17 @@ func (l Ledger) result(p Pull, rules notes.Rules) notes.Result {
 	if p.Unknown {
 		return notes.Result{Verdict: notes.VerdictMissing}
 	}
-	labels := p.Labels
-	if l.Config.Commands {
-		// The pull request may have been merged before relnote could set the labels that its body asks for.
-		labels = slices.Clone(labels)
-		for _, label := range p.Body.Apply(p.Labels, rules) {
-			if !slices.Contains(labels, label) && !wasRemoved(p, label, rules) && isKindOrNone(label, rules) {
-				labels = append(labels, label)
-			}
-		}
-	}
 	parents := l.Parents(p)
 	rules.TitleFallback = rules.TitleFallback && !l.Exempt(p)
-	return notes.Judge(notes.PullRequest{Title: p.Title, Body: p.Body, Labels: labels, Parents: parents}, rules)
+	return notes.Judge(notes.PullRequest{Title: p.Title, Body: p.Body, Labels: p.LabelsWithBody(l.Config), Parents: parents}, rules)
 }
 
-// isKindOrNone leaves out groups and areas, which count only if the repository has such a label.
-func isKindOrNone(label string, rules notes.Rules) bool {
-	_, isKind := rules.KindOf(label)
-	return isKind || label == notes.LabelNone
-}
-
-func wasRemoved(p Pull, label string, rules notes.Rules) bool {
-	return slices.ContainsFunc(p.Unlabeled, func(removed string) bool { return rules.LabelKey(removed) == rules.LabelKey(label) })
+// LabelsWithBody adds the labels that the body asks for: the merge may have come before relnote could set them.
+func (p Pull) LabelsWithBody(c config.Repo) []string {
+	if !c.Commands || len(p.Body.Commands) == 0 {
+		return p.Labels
+	}
+	return command.WithBody(p.Labels, p.Unlabeled, p.Body, c.Rules())
 }
 
 // Parents judges a cherry-pick's parents.

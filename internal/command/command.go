@@ -19,7 +19,9 @@ type Said struct {
 	At        time.Time
 	// Maintainer is set for triage permission or more.
 	Maintainer bool
-	Commands   []notes.Command
+	// Closed is set if the pull request counts as closed for this comment, which takes away the author's say.
+	Closed   bool
+	Commands []notes.Command
 }
 
 // LabelEvent is a label's addition or removal in the pull request's timeline.
@@ -36,7 +38,10 @@ type Input struct {
 	Open   bool
 	Body   string
 	// Parsed is Body as read. Its commands count only while the pull request is open.
-	Parsed notes.Body
+	Parsed  notes.Body
+	Dialect notes.Dialect
+	// BodyEditedAt is when the body was written or last edited. Its lines remove only labels that are older.
+	BodyEditedAt time.Time
 	// NoteEditedAt is when a person last changed the note in the body. An older /release-note-edit is void.
 	NoteEditedAt time.Time
 	Labels       []string
@@ -53,17 +58,21 @@ type Refusal struct {
 	Login, Command, Reason string
 }
 
-// Plan is the pull request as the commands leave it, and the way there.
+// Plan is the pull request as the commands leave it.
 type Plan struct {
+	// Labels are spelled as in the repository, which may lack some.
 	Labels []string
-	// Add and Remove are spelled as in the repository. Create lists those of Add that it lacks.
-	Add, Remove, Create []string
-	Body                string
+	// Retracted are the labels that the body asks for, and that a comment removed before they were set.
+	// They must be added and removed again: only the timeline keeps the body from bringing them back.
+	Retracted []string
+	// BodyAdds is set if the body adds a label, which an older part of the timeline could forbid.
+	BodyAdds bool
+	Body     string
 	// NoteEdit is the time of the /release-note-edit that stands, or zero.
 	NoteEdit time.Time
 	Refusals []Refusal
-	// UnknownLabel is set if a longer list of RepoLabels could change the plan.
-	UnknownLabel bool
+	// Sought are texts such that a label which holds one, and is not among RepoLabels, could change the plan.
+	Sought []string
 }
 
 // Decide applies the body's commands and then the comments'. Deciding again once the plan is carried
@@ -80,15 +89,30 @@ func Decide(in Input) Plan {
 		key := in.Rules.LabelKey(event.Label)
 		d.events[key] = append(d.events[key], event)
 	}
-	if in.Open {
-		d.hear(Said{Login: in.Author, Commands: in.Parsed.Commands}, true)
+	d.hear(Said{Login: in.Author, Commands: in.Parsed.Commands}, true)
+	d.asked = notes.NewLabelSet(slices.DeleteFunc(d.labels.Names(), d.before.Has), in.Rules)
+	d.plan.BodyAdds = len(d.asked.Names()) > 0
+	if !in.Open {
+		d.plan, d.labels = Plan{Body: in.Body}, notes.NewLabelSet(in.Labels, in.Rules)
 	}
 	for _, said := range in.Comments {
 		if said.Maintainer || said.Login != "" && strings.EqualFold(said.Login, in.Author) {
 			d.hear(said, false)
 		}
 	}
-	return d.finish()
+	d.plan.Labels = d.labels.Names()
+	d.plan.Retracted = slices.DeleteFunc(d.plan.Retracted, d.labels.Has)
+	return d.plan
+}
+
+// WithBody returns the labels and those that the body's lines add, but for any that was once removed.
+// It adds no group or area, as those count only if the repository has such a label.
+func WithBody(labels, removed []string, body notes.Body, rules notes.Rules) []string {
+	in := Input{Rules: rules, Open: true, Parsed: body, Labels: labels}
+	for _, label := range removed {
+		in.Timeline = append(in.Timeline, LabelEvent{Label: label})
+	}
+	return slices.Concat(labels, slices.DeleteFunc(Decide(in).Labels, func(label string) bool { return slices.Contains(labels, label) }))
 }
 
 // decision is a plan in the making.
@@ -97,6 +121,7 @@ type decision struct {
 	plan                      Plan
 	events                    map[string][]LabelEvent // by notes.Rules.LabelKey
 	before, labels, available *notes.LabelSet
+	asked                     *notes.LabelSet // what the body adds
 	blocks                    []notes.Block
 	blockKinds                []string
 	noneRefusal               func(*notes.LabelSet) string
@@ -123,9 +148,9 @@ func (d *decision) hear(said Said, inBody bool) {
 
 // permitted refuses the command of an author whose pull request is closed.
 func (d *decision) permitted(c notes.Command, arg string) bool {
-	if !d.Open && !d.said.Maintainer {
+	if d.said.Closed && !d.said.Maintainer {
 		d.refuse(c, arg, func() string {
-			return "This pull request is closed, so only a maintainer can change its note and labels. Ask one to repeat the command."
+			return "While a pull request is closed, only a maintainer can change its note and labels. Ask one to repeat the command."
 		})
 		return false
 	}
@@ -139,23 +164,4 @@ func (d *decision) refuse(c notes.Command, arg string, reason func() string) {
 		d.refused = append(d.refused, written)
 		d.plan.Refusals = append(d.plan.Refusals, Refusal{d.said.CommentID, d.said.Login, written, reason()})
 	}
-}
-
-func (d *decision) finish() Plan {
-	p := d.plan
-	p.Labels = d.labels.Names()
-	for _, label := range p.Labels {
-		if !slices.Contains(d.Labels, label) {
-			p.Add = append(p.Add, label)
-		}
-		if !d.available.Has(label) {
-			p.Create, p.UnknownLabel = append(p.Create, label), true
-		}
-	}
-	for _, label := range d.Labels {
-		if !slices.Contains(p.Labels, label) {
-			p.Remove = append(p.Remove, label)
-		}
-	}
-	return p
 }

@@ -2,6 +2,7 @@ package command_test
 
 import (
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,13 +32,12 @@ func pull(body string, comments ...command.Said) command.Input {
 
 func TestLabelsAreSpelledAsInTheRepository(t *testing.T) {
 	plan := command.Decide(pull("/kind bug enhancement design\n/sig Node"))
-	assert.Equal(t, []string{"Kind/Feature", "bug", "kind/design", "sig/node"}, plan.Add)
-	assert.Equal(t, []string{"kind/design"}, plan.Create)
-	assert.True(t, plan.UnknownLabel)
+	assert.Equal(t, []string{"Kind/Feature", "bug", "kind/design", "sig/node"}, plan.Labels)
+	assert.Equal(t, []string{"kind/bug", "kind/design"}, plan.Sought)
 
 	in := pull("", said(1, "contributor", "/remove-kind feature\n/kind bug"))
 	in.Labels = []string{"enhancement", "Kind/Feature", "kind/bug"}
-	assert.Equal(t, command.Plan{Labels: []string{"kind/bug"}, Remove: []string{"enhancement", "Kind/Feature"}}, command.Decide(in))
+	assert.Equal(t, command.Plan{Labels: []string{"kind/bug"}}, command.Decide(in))
 }
 
 func TestWhoMayCommand(t *testing.T) {
@@ -46,7 +46,7 @@ func TestWhoMayCommand(t *testing.T) {
 	assert.Equal(t, []string{"area/docs", "bug", "sig/node"}, plan.Labels)
 	assert.Empty(t, plan.Refusals)
 
-	in.Open = false
+	in.Open, in.Comments[1].Closed, in.Comments[2].Closed = false, true, true
 	plan = command.Decide(in)
 	assert.Equal(t, []string{"sig/node"}, plan.Labels)
 	require.Len(t, plan.Refusals, 1)
@@ -60,6 +60,7 @@ func TestRefusals(t *testing.T) {
 		{"", "/kind", "api-change, bug"},
 		{"", "/area dcos", "“/area docs”"},
 		{block("Fixed."), "/release-note-none", "has a release note"},
+		{block("TBD"), "/release-note-none", "placeholder"},
 		{"/kind deprecation", "/release-note-none", "deprecation"},
 		{"/kind deprecation", "/release-note-edit\n" + block("NONE"), "deprecation"},
 		{"", "/release-note-edit\nNew words.", "needs a release-note block"},
@@ -93,11 +94,34 @@ func TestTheTimelineWins(t *testing.T) {
 		"but not over a newer comment": {pull("/kind bug", comment), []command.LabelEvent{added(1), removed(5)}, []string{"bug"}},
 	} {
 		c.in.Timeline = c.timeline
-		assert.Equal(t, c.want, command.Decide(c.in).Add, name)
+		assert.Equal(t, c.want, command.Decide(c.in).Labels, name)
 	}
-	in := pull("/remove-kind bug")
-	in.Labels, in.Timeline = []string{"bug"}, []command.LabelEvent{{Label: "bug", Added: true}}
-	assert.Empty(t, command.Decide(in).Remove)
+}
+
+func TestALineInTheBodyRemovesOnlyOlderLabels(t *testing.T) {
+	for _, byApp := range []bool{false, true} {
+		in := pull("/remove-kind bug")
+		in.Labels, in.Timeline = []string{"bug"}, []command.LabelEvent{{Label: "bug", Added: true, ByApp: byApp, At: at(5)}}
+		for edited, want := range map[int][]string{4: {"bug"}, 5: {"bug"}, 6: nil} {
+			in.BodyEditedAt = at(edited)
+			assert.Equal(t, want, command.Decide(in).Labels, edited)
+		}
+	}
+}
+
+func TestRemovingWhatTheBodyHasYetToAdd(t *testing.T) {
+	in := pull("/kind bug feature", said(1, "maintainer", "/remove-kind bug feature design"), said(2, "maintainer", "/kind feature"))
+	for _, in.Open = range []bool{true, false} {
+		plan := command.Decide(in)
+		assert.Equal(t, []string{"Kind/Feature"}, plan.Labels)
+		assert.Equal(t, []string{"bug"}, plan.Retracted)
+	}
+}
+
+func TestNoneIsDoneIfItsLabelIsThere(t *testing.T) {
+	in := pull(block("Written since."), said(1, "contributor", "/release-note-none"))
+	in.Labels = []string{notes.LabelNone}
+	assert.Empty(t, command.Decide(in).Refusals)
 }
 
 func TestEditingTheNote(t *testing.T) {
@@ -111,7 +135,7 @@ func TestEditingTheNote(t *testing.T) {
 	assert.Equal(t, command.Plan{Body: in.Body}, command.Decide(in))
 
 	in = pull("<details>\n\n"+block("Theirs.")+"</details>\n", edit)
-	in.Parsed = notes.ParseBot(in.Body)
+	in.Parsed, in.Dialect = notes.AsBot.Parse(in.Body), notes.AsBot
 	assert.Equal(t, in.Body+"\n"+block("New."), command.Decide(in).Body)
 }
 
@@ -125,13 +149,17 @@ func TestDecidingAgainChangesNoLabel(t *testing.T) {
 		in := pull(text(), said(1, "contributor", text()), said(2, "maintainer", text()))
 		in.Labels = rapid.SampledFrom([][]string{nil, {"bug"}, {"enhancement", "sig/node"}}).Draw(t, "labels")
 		plan := command.Decide(in)
+		for _, label := range slices.Concat(plan.Labels, plan.Retracted) {
+			if !slices.Contains(in.Labels, label) {
+				in.Timeline = append(in.Timeline, command.LabelEvent{Label: label, Added: true, ByApp: true, At: at(3)})
+			}
+		}
+		for _, label := range slices.Concat(in.Labels, plan.Retracted) {
+			if !slices.Contains(plan.Labels, label) {
+				in.Timeline = append(in.Timeline, command.LabelEvent{Label: label, ByApp: true, At: at(3)})
+			}
+		}
 		in.Labels = plan.Labels
-		for _, label := range plan.Add {
-			in.Timeline = append(in.Timeline, command.LabelEvent{Label: label, Added: true, ByApp: true, At: at(3)})
-		}
-		for _, label := range plan.Remove {
-			in.Timeline = append(in.Timeline, command.LabelEvent{Label: label, ByApp: true, At: at(3)})
-		}
 		require.Equal(t, plan.Labels, command.Decide(in).Labels)
 	})
 }

@@ -15,7 +15,8 @@ func (d *decision) changeLabels(c notes.Command) {
 	for _, arg := range c.Args {
 		label, known := d.Rules.LabelFor(c, arg)
 		if known && c.Subject() != notes.CommandKind && !d.available.Has(label) {
-			known, d.plan.UnknownLabel = false, true
+			known = false
+			d.seek(d.Rules.Prefix(c)) // the label, or else the nearest
 		}
 		switch {
 		case known && d.overtaken(label, !c.Removes()):
@@ -32,7 +33,7 @@ func (d *decision) changeLabels(c notes.Command) {
 }
 
 func (d *decision) markNone(c notes.Command) {
-	if d.overtaken(notes.LabelNone, true) || !d.permitted(c, "") {
+	if d.labels.Has(notes.LabelNone) || d.overtaken(notes.LabelNone, true) || !d.permitted(c, "") {
 		return
 	}
 	if reason := d.noneRefusal(d.labels); reason != "" {
@@ -48,16 +49,35 @@ func (d *decision) add(label string) {
 		d.labels.Set(label, d.before.Spellings(label))
 		return
 	}
-	if spellings := d.available.Spellings(label); len(spellings) > 0 {
-		exact := slices.IndexFunc(spellings, func(name string) bool { return strings.EqualFold(name, label) })
+	spellings := d.available.Spellings(label)
+	exact := slices.IndexFunc(spellings, func(name string) bool { return strings.EqualFold(name, label) })
+	if exact < 0 {
+		d.seek(label)
+	}
+	if len(spellings) > 0 {
 		label = spellings[max(0, exact)]
-		d.plan.UnknownLabel = d.plan.UnknownLabel || exact < 0
+	} else {
+		for alias := range d.Rules.Aliases {
+			if d.Rules.LabelKey(alias) == d.Rules.LabelKey(label) {
+				d.seek(alias)
+			}
+		}
 	}
 	d.labels.Add(label)
 }
 
+func (d *decision) seek(text string) {
+	if at, found := slices.BinarySearch(d.plan.Sought, text); !found {
+		d.plan.Sought = slices.Insert(d.plan.Sought, at, text)
+	}
+}
+
 func (d *decision) remove(c notes.Command, arg, label string) {
 	d.labels.Remove(label)
+	if !d.inBody {
+		d.plan.Retracted = append(d.plan.Retracted, d.asked.Spellings(label)...)
+		d.asked.Remove(label)
+	}
 	if kind, isKind := d.Rules.KindOf(label); isKind && slices.Contains(d.blockKinds, kind) {
 		d.refuse(c, arg, func() string {
 			return "That kind comes from the release-note block's type. Edit the block's first line in the description."
@@ -71,7 +91,7 @@ func (d *decision) overtaken(label string, adds bool) bool {
 	for _, event := range d.events[d.Rules.LabelKey(label)] {
 		switch {
 		case d.inBody:
-			if !event.Added || !adds && !event.ByApp {
+			if !event.Added || !adds && !event.At.Before(d.BodyEditedAt) {
 				return true
 			}
 		case event.At.After(d.said.At):

@@ -22,7 +22,7 @@ func (d *decision) editNote(c notes.Command) {
 	blocks := d.keepingKind(c.Block)
 	reason := d.faultIn(blocks)
 	if reason == "" {
-		body := d.bodyWith(blocks)
+		body := d.Dialect.ReplaceNote(d.Body, blocks)
 		if utf8.RuneCountInString(body) <= notes.MaxBodyLength {
 			d.plan.Body, d.plan.NoteEdit = body, d.said.At
 			d.setBlocks(blocks)
@@ -59,12 +59,4 @@ func (d *decision) faultIn(blocks []notes.Block) string {
 		return result.Problems[0].Message
 	}
 	return ""
-}
-
-// bodyWith leaves alone the blocks that a dependency bot quotes from other projects: Parsed lacks those.
-func (d *decision) bodyWith(blocks []notes.Block) string {
-	if !slices.Equal(notes.Parse(d.Body).Blocks, d.Parsed.Blocks) {
-		return notes.ReplaceBotNote(d.Body, blocks)
-	}
-	return notes.ReplaceNote(d.Body, blocks)
 }

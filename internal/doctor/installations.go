@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/google/go-github/v56/github"
+
+	"relnote/notes"
 )
 
 type installation struct {
@@ -35,7 +37,7 @@ func (e *exam) checkInstallations(ctx context.Context) {
 		}
 	}
 	for _, name := range e.only {
-		if !containsFold(checked, name) {
+		if !notes.HasName(checked, name) {
 			e.report(Finding{Fault, name, "the App is not installed on it, or it is archived", install})
 		}
 	}
@@ -72,7 +74,7 @@ func (e *exam) checkRepositories(ctx context.Context, in installation) (checked 
 			break
 		}
 		for _, repo := range list.Repositories {
-			if ctx.Err() == nil && !repo.GetArchived() && (len(e.only) == 0 || containsFold(e.only, repo.GetFullName())) {
+			if ctx.Err() == nil && !repo.GetArchived() && (len(e.only) == 0 || notes.HasName(e.only, repo.GetFullName())) {
 				e.report(o.checkRepository(ctx, repo))
 				checked = append(checked, repo.GetFullName())
 			}
@@ -80,8 +82,4 @@ func (e *exam) checkRepositories(ctx context.Context, in installation) (checked 
 		page = response.NextPage
 	}
 	return checked
-}
-
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }

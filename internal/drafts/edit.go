@@ -92,6 +92,10 @@ func edit(ctx context.Context, env *work.Env, files fileCache, project work.Proj
 		return err
 	}
 	row.Digest = "" // which has the next run look at it
+	listed := row.Listed
 	summarize(row, d)
-	return env.Store.PutReleases(ctx, project.ID, []store.Release{*row}, nil)
+	if err := env.Store.PutReleases(ctx, project.ID, []store.Release{*row}, nil); err != nil {
+		return err
+	}
+	return env.MarkDependants(ctx, project, inOnlyOne(listed, row.Listed)...)
 }

@@ -128,8 +128,17 @@ func (r *run) index(ctx context.Context, reader *history.Reader, read []gh.PullR
 		return err
 	}
 	changed := slices.DeleteFunc(pulls, func(p accept.Pull) bool { return digest(p) == digest(r.ledger.Pulls[p.Number]) })
+	var revised []int
 	for _, p := range changed {
+		touched := r.ledger.Pulls[p.Number]
+		touched.UpdatedAt = p.UpdatedAt
+		if digest(touched) != digest(p) {
+			revised = append(revised, p.Number)
+		}
 		r.ledger.Pulls[p.Number] = p
 	}
-	return r.env.Store.PutMergedPulls(ctx, r.project.ID, changed)
+	if err := r.env.Store.PutMergedPulls(ctx, r.project.ID, changed); err != nil {
+		return err
+	}
+	return r.env.MarkDependants(ctx, r.project, revised...)
 }

@@ -50,8 +50,28 @@ func (r *run) record(ctx context.Context, wants []want, blobs map[string]store.B
 		_, stays := rows[name]
 		return stays
 	})
+	var moved []int
+	for _, row := range changed {
+		moved = append(moved, inOnlyOne(r.releases[row.Name].Listed, row.Listed)...)
+	}
 	r.releases = rows
-	return r.env.Store.PutReleases(ctx, r.project.ID, changed, gone)
+	if err := r.env.Store.PutReleases(ctx, r.project.ID, changed, gone); err != nil {
+		return err
+	}
+	return r.env.MarkDependants(ctx, r.project, moved...)
+}
+
+// inOnlyOne returns the numbers that one list has and the other lacks.
+func inOnlyOne(a, b []int) []int {
+	balance := map[int]int{}
+	for _, number := range a {
+		balance[number]++
+	}
+	for _, number := range b {
+		balance[number]--
+	}
+	maps.DeleteFunc(balance, func(_, count int) bool { return count == 0 })
+	return slices.Collect(maps.Keys(balance))
 }
 
 // summarize counts a draft's entries, and drops from the row's attention what the release team has dealt with.

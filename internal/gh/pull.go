@@ -112,6 +112,16 @@ func (p *PullRequest) Paths() []string {
 	return paths
 }
 
+// Unlabeled returns the labels whose removal has been read.
+func (p *PullRequest) Unlabeled() (labels []string) {
+	for _, event := range p.Events.Nodes {
+		if event.Type == Unlabeled {
+			labels = append(labels, event.Label.Name)
+		}
+	}
+	return labels
+}
+
 // Detail chooses the lists that are read with a pull request only on demand.
 type Detail struct {
 	Files bool `json:"-"`
@@ -148,6 +158,11 @@ func (r *Repo) AllFiles(ctx context.Context, p *PullRequest) error {
 // AllEdits completes p.Edits.
 func (r *Repo) AllEdits(ctx context.Context, p *PullRequest) error {
 	return completePull(ctx, r, p.Number, "edits", &p.Edits)
+}
+
+// AllEvents completes p.Events.
+func (r *Repo) AllEvents(ctx context.Context, p *PullRequest) error {
+	return completePull(ctx, r, p.Number, "events", &p.Events)
 }
 
 // AllComments completes p.Comments.

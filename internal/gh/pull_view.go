@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // PullQuery says which pull request to view, and what else to read in the same request.
@@ -28,7 +29,19 @@ type PullView struct {
 	Commit HeadCommit `json:"head"`
 	// Maintainers answers for those of the query's logins that GraphQL could answer for.
 	Maintainers map[string]bool `json:"-"`
+	// searched are the LabelSearches whose every match is among Labels.
+	searched []string
 }
+
+// ShowsLabels reports whether Labels has every label of the repository whose name holds the text.
+func (v *PullView) ShowsLabels(text string) bool {
+	return !v.Labels.Partial() || slices.ContainsFunc(v.searched, func(search string) bool {
+		return strings.Contains(strings.ToLower(text), strings.ToLower(search))
+	})
+}
+
+// WrittenCheck is one of relnote's check runs.
+type WrittenCheck struct{ ExternalID, Conclusion string }
 
 // HeadCommit is the commit that a PullQuery named.
 type HeadCommit struct {
@@ -36,7 +49,7 @@ type HeadCommit struct {
 	OID         string
 	Config      *fileEntry
 	CheckSuites List[struct {
-		CheckRuns List[struct{ ExternalID string }]
+		CheckRuns List[WrittenCheck]
 	}]
 }
 
@@ -53,14 +66,14 @@ func (v *PullView) Sharers() []Sharer {
 	return slices.DeleteFunc(v.Commit.in(v.DatabaseID), func(s Sharer) bool { return s.State != "OPEN" || s.Head != v.Commit.OID })
 }
 
-// CheckID returns the external id of relnote's latest check run on the head commit, or "".
-func (v *PullView) CheckID() (id string) {
+// Check returns relnote's latest check run on the head commit, or the zero value.
+func (v *PullView) Check() (latest WrittenCheck) {
 	for _, suite := range v.Commit.CheckSuites.Nodes {
 		for _, run := range suite.CheckRuns.Nodes {
-			id = run.ExternalID
+			latest = run
 		}
 	}
-	return id
+	return latest
 }
 
 type viewInput struct {
@@ -88,8 +101,12 @@ func (r *Repo) ViewPull(ctx context.Context, q PullQuery) (*PullView, error) {
 	}
 	r.Address = view.Address()
 	view.Maintainers = maintainersIn(reply.People, q.Logins)
-	for _, found := range reply.Searches {
+	for i, search := range q.LabelSearches {
+		found, answered := reply.Searches[alias(i)]
 		view.Labels.Nodes = append(view.Labels.Nodes, found.Nodes...)
+		if answered && len(found.Nodes) < pageSize {
+			view.searched = append(view.searched, search)
+		}
 	}
 	return view, nil
 }
@@ -138,5 +155,5 @@ func (r *Repo) CheckedCommit(ctx context.Context, commit string) (open []Sharer,
 	}{r.input(), viewInput{PullQuery{Head: commit}, r.appID}})
 	view := reply.Repository
 	view.DatabaseID = r.ID
-	return view.Sharers(), view.CheckID(), err
+	return view.Sharers(), view.Check().ExternalID, err
 }

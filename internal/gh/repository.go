@@ -35,10 +35,15 @@ func (r Repository) DefaultBranch() Ref {
 // ConfigFile returns the configuration in force, the repository's own or else its owner's,
 // and the node of the repository that holds it. The node is "" if there is none.
 func (r Repository) ConfigFile() (text, node string) {
-	switch shared := r.Owner.Shared; {
-	case r.Config != nil:
+	if r.Config != nil {
 		return r.Config.configText(), r.ID
-	case shared != nil && shared.Config != nil:
+	}
+	return r.OwnersConfigFile()
+}
+
+// OwnersConfigFile is ConfigFile without the repository's own.
+func (r Repository) OwnersConfigFile() (text, node string) {
+	if shared := r.Owner.Shared; shared != nil && shared.Config != nil {
 		return shared.Config.configText(), shared.ID
 	}
 	return "", ""

@@ -67,6 +67,8 @@ func sendEverything(t *testing.T) []sentDocument {
 	view.Labels.PageInfo.HasNextPage, view.Pull.Comments.PageInfo.HasPreviousPage = true, true
 	view.Pull.Files.PageInfo.HasNextPage, view.Pull.Edits.PageInfo.HasNextPage = true, true
 	_, _, _, _ = repo.AllLabels(ctx, &view), repo.AllFiles(ctx, view.Pull), repo.AllEdits(ctx, view.Pull), repo.AllComments(ctx, view.Pull)
+	view.Pull.Events.PageInfo.HasPreviousPage = true
+	_ = repo.AllEvents(ctx, view.Pull)
 	_, _, _ = repo.CheckedCommit(ctx, commit)
 	_, _ = repo.PullsOf(ctx, []string{commit})
 	_, _ = repo.Proposal(ctx, "a")

@@ -58,7 +58,7 @@ func (r *Reader) Accept(ctx context.Context, merged []gh.PullRequest) ([]accept.
 // Open reads an open pull request as if it were merged as it is now.
 func (r *Reader) Open(ctx context.Context, p *gh.PullRequest) (accept.Pull, error) {
 	pulls := []accept.Pull{r.facts(p)}
-	pulls[0].Text, pulls[0].MergedAt = accept.Unedited(p.Body, r.Parser(p.Author.Login())), time.Now().AddDate(1, 0, 0)
+	pulls[0].Text, pulls[0].MergedAt = accept.Unedited(p.Body, r.Dialect(p).Parse), time.Now().AddDate(1, 0, 0)
 	if err := r.localize(ctx, &pulls[0].Body); err != nil {
 		return accept.Pull{}, err
 	}
@@ -66,12 +66,9 @@ func (r *Reader) Open(ctx context.Context, p *gh.PullRequest) (accept.Pull, erro
 	return pulls[0], err
 }
 
-// Parser returns the parser for an author's bodies: those of exempt bots quote other projects.
-func (r *Reader) Parser(author string) func(string) notes.Body {
-	if author == r.App || r.Config.Exempt.Author(author) {
-		return notes.ParseBot
-	}
-	return notes.Parse
+// Dialect says how a pull request's body is read.
+func (r *Reader) Dialect(p *gh.PullRequest) notes.Dialect {
+	return r.Config.Dialect(p.Author.Login(), p.Author.Login() == r.App)
 }
 
 func (r *Reader) earlier(number int) *accept.Pull {
@@ -120,11 +117,7 @@ func (r *Reader) facts(p *gh.PullRequest) accept.Pull {
 		parts := strings.Split(p.URL, "/")
 		pull.AuthorURL = strings.Join(append(parts[:max(0, len(parts)-4)], author), "/")
 	}
-	for _, event := range p.Events.Nodes {
-		if event.Type == gh.Unlabeled {
-			pull.Unlabeled = append(pull.Unlabeled, event.Label.Name)
-		}
-	}
+	pull.Unlabeled = p.Unlabeled()
 	return pull
 }
 
@@ -138,6 +131,12 @@ func (r *Reader) accept(ctx context.Context, p *gh.PullRequest, earlier *accept.
 	} else if err = r.localize(ctx, &pull.Body); err != nil {
 		return pull, err
 	}
+	if p.Events.Partial() && len(pull.LabelsWithBody(r.Config)) > len(pull.Labels) { // its removal may be further back
+		if err = r.GitHub.AllEvents(ctx, p); err != nil {
+			return pull, err
+		}
+		pull.Unlabeled = p.Unlabeled()
+	}
 	if pull.Title, err = r.title(ctx, p); err != nil {
 		return pull, err
 	}
@@ -146,7 +145,7 @@ func (r *Reader) accept(ctx context.Context, p *gh.PullRequest, earlier *accept.
 }
 
 func (r *Reader) text(ctx context.Context, p *gh.PullRequest, earlier *accept.Pull) (accept.Text, error) {
-	parse := r.Parser(p.Author.Login())
+	parse := r.Dialect(p).Parse
 	switch {
 	case !editedSinceMerge(p):
 		return accept.Unedited(p.Body, parse), nil

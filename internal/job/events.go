@@ -9,6 +9,7 @@ import (
 var actions = map[string][]string{
 	"pull_request":              {"opened", "reopened", "closed", "edited", "synchronize", "labeled", "unlabeled", "ready_for_review", "converted_to_draft"},
 	"issue_comment":             {"created", "edited"},
+	"label":                     {"edited", "deleted"},
 	"check_run":                 {"rerequested"},
 	"check_suite":               {"rerequested"},
 	"merge_group":               {"checks_requested"},

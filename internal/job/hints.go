@@ -30,6 +30,21 @@ type PullEvent struct {
 	// Label is the one that was added or removed.
 	Label     string `json:"label,omitempty"`
 	OnlyTitle bool   `json:"only_title,omitempty"`
+	// Named are the groups and areas in a new body's commands, for which the repository's labels are searched.
+	Named []string `json:"named,omitempty"`
+}
+
+// Named returns the first few groups and areas that the commands name.
+func Named(commands []notes.Command) (names []string) {
+	const enough, longestLabel = 10, 50
+	for _, c := range commands {
+		for _, arg := range c.Args {
+			if c.Subject() != notes.CommandKind && len(names) < enough && len(arg) <= longestLabel {
+				names = append(names, arg)
+			}
+		}
+	}
+	return names
 }
 
 // Bears reports whether the event could change a verdict or an entry.
@@ -44,7 +59,9 @@ func (e PullEvent) Bears(rules notes.Rules, exemptLabel func(string) bool) bool 
 type Comment struct {
 	ID       int64           `json:"id"`
 	Login    string          `json:"login"`
-	ByAuthor bool            `json:"by_author,omitempty"` // of an open pull request
+	ByAuthor bool            `json:"by_author,omitempty"`
+	Closed   bool            `json:"closed,omitempty"` // the pull request was, at the time
+	Edited   bool            `json:"edited,omitempty"`
 	At       time.Time       `json:"at"`
 	Commands []notes.Command `json:"commands"`
 }
@@ -56,8 +73,17 @@ type PullHint struct {
 	Comment *Comment   `json:"comment,omitempty"`
 	// Demand is a commit that must get the check anew: a merge queue's, or one whose check was re-run.
 	Demand string `json:"demand,omitempty"`
-	// Quiet asks for a fresh look that starts no comment.
+	// Quiet asks for a fresh look that no person's act has caused.
 	Quiet bool `json:"quiet,omitempty"`
+	// Left, beside Quiet, is a pull request that no longer shares the head commit.
+	Left int `json:"left,omitempty"`
+}
+
+// OpenPullsHint has one reason to look over a repository's open pull requests.
+type OpenPullsHint struct {
+	Origin
+	// Labels, if any, are the names of a label that was renamed or deleted. They may not matter.
+	Labels []string `json:"labels,omitempty"`
 }
 
 // Mark makes the pull request due.

@@ -99,4 +99,6 @@ func SweepApp(delay time.Duration) []queue.Mark {
 }
 
 // SweepOpenPulls marks a repository's open pull requests to be looked over.
-func SweepOpenPulls(o Origin) queue.Mark { return mark(OpenPulls, o, "", queue.Background, o) }
+func SweepOpenPulls(o Origin, labels ...string) queue.Mark {
+	return mark(OpenPulls, o, "", queue.Background, OpenPullsHint{o, labels})
+}

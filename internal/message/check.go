@@ -70,6 +70,11 @@ func SharedHead(c Check, decidedBy int) Check {
 	return c
 }
 
+// CheckOff supersedes a failing check that would otherwise stand for good.
+func CheckOff() Check {
+	return Check{Conclusion: Neutral, Title: "Reported in a comment", Summary: "This repository now has relnote report in a comment, and only if something is left to do."}
+}
+
 func passingTitle(v verdict.Verdict) string {
 	switch {
 	case v.Result.Verdict == notes.VerdictNote && v.Release != "":

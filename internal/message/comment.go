@@ -29,14 +29,18 @@ func Comment(v verdict.Verdict) string {
 // IsStatusComment reports whether body has the marker of Comment. Anyone can copy that, so check the author too.
 func IsStatusComment(body string) bool { return strings.HasPrefix(body, statusMarker) }
 
-// Reply answers the refused commands of one comment.
+// Reply answers the refused commands of one comment, or with a commentID of 0 those of the description.
 func Reply(commentID int64, login string, refusals []command.Refusal) string {
 	var p page
 	what := "This command"
 	if len(refusals) > 1 {
 		what = "These commands"
 	}
-	p.say("%s by %s had no effect:", what, code(login))
+	where := "by " + code(login)
+	if commentID == 0 {
+		where = "in the description"
+	}
+	p.say("%s %s had no effect:", what, where)
 	p.refusals(refusals)
 	return fmt.Sprintf("%s%d%s\n%s", replyMarker, commentID, markerEnd, p.String())
 }

@@ -2,7 +2,6 @@ package pulls
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -18,13 +17,13 @@ const sweepWindow = 30 * 24 * time.Hour
 
 // Sweep does a job of kind job.OpenPulls: it marks the open pull requests that lack a current check.
 func Sweep(ctx context.Context, env *work.Env, j queue.Job) error {
-	origins, err := job.Hints[job.Origin](j)
-	if err != nil || len(origins) == 0 {
+	hints, err := job.Hints[job.OpenPullsHint](j)
+	if err != nil || len(hints) == 0 {
 		return err
 	}
-	origin := origins[len(origins)-1]
+	origin := hints[len(hints)-1].Origin
 	project, err := env.Project(ctx, origin)
-	if err != nil || !project.Config.Enabled {
+	if err != nil || !project.Config.Enabled || !matters(hints, project) {
 		return err
 	}
 	repo, err := env.Repo(origin)
@@ -54,7 +53,7 @@ func Sweep(ctx context.Context, env *work.Env, j queue.Job) error {
 				more = false
 				break
 			}
-			if last := unseen[p.Number]; !last.Open || last.Head != p.Head || last.Fingerprint != fingerprint(project, factsOf(&p)) {
+			if last := unseen[p.Number]; !last.Open || last.Shared || last.Head != p.Head || last.Fingerprint != fingerprint(project, factsOf(&p)) {
 				marks = append(marks, job.PullHint{Origin: project.Origin(), Quiet: true}.Mark(p.Number, queue.Background))
 			}
 			delete(unseen, p.Number)
@@ -65,16 +64,26 @@ func Sweep(ctx context.Context, env *work.Env, j queue.Job) error {
 	}
 
 	// The rest are old, or were closed without an event.
+	var old []int
+	var marks []queue.Mark
 	for number, p := range unseen {
-		if recent := p.UpdatedAt.After(since); recent {
-			if delete(unseen, number); p.Open {
-				if err := env.Queue.Mark(ctx, job.PullHint{Origin: project.Origin(), Quiet: true}.Mark(number, queue.Background)); err != nil {
-					return err
-				}
-			}
+		if !p.UpdatedAt.After(since) {
+			old = append(old, number)
+		} else if p.Open {
+			marks = append(marks, job.PullHint{Origin: project.Origin(), Quiet: true}.Mark(number, queue.Background))
 		}
 	}
-	return env.Store.DropCheckedPulls(ctx, origin.Repo.ID, slices.Collect(maps.Keys(unseen))...)
+	if err := env.Queue.Mark(ctx, marks...); err != nil {
+		return err
+	}
+	return env.Store.DropCheckedPulls(ctx, origin.Repo.ID, old...)
+}
+
+// matters is false if the hints tell of nothing but labels that bear on no verdict.
+func matters(hints []job.OpenPullsHint, project work.Project) bool {
+	rules := project.Config.Rules()
+	bears := func(label string) bool { return rules.Bears(label) || project.Config.Exempt.Label(label) }
+	return slices.ContainsFunc(hints, func(h job.OpenPullsHint) bool { return len(h.Labels) == 0 || slices.ContainsFunc(h.Labels, bears) })
 }
 
 // Rerun does a job of kind job.Rerun. A fork's pull request is not named in the event, so it is found by its commit.

@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,9 +10,12 @@ import (
 
 	"relnote/internal/accept"
 	"relnote/internal/gh"
+	"relnote/internal/job"
 	"relnote/internal/message"
+	"relnote/internal/queue"
 	"relnote/internal/store"
 	"relnote/internal/verdict"
+	"relnote/notes"
 )
 
 // reconcile writes, in one request, whatever differs from the verdict.
@@ -23,14 +27,20 @@ func (r *run) reconcile(ctx context.Context, view *gh.PullView) error {
 	}
 	facts := factsOf(p)
 	facts.Body, facts.Labels = accept.Digest(j.plan.Body), r.wantedLabels(p, j)
-	now := store.CheckedPull{
-		Number: p.Number, Title: p.Title, Author: p.Author.Login(), URL: p.URL, Base: p.Base, Head: p.Head, Open: p.Open(), UpdatedAt: p.UpdatedAt,
-		Fingerprint: fingerprint(r.project, facts), Pass: j.Pass(), Check: message.CheckOf(j.Verdict), ManyLabels: manyLabels,
-	}
-
-	writes, err := r.labelWrites(ctx, view, facts.Labels)
+	writes, err := r.labelWrites(ctx, view, facts.Labels, j.plan.Retracted)
 	if err != nil {
 		return err
+	}
+	mark := fingerprint(r.project, facts)
+	if r.refusal != nil { // The verdict is that of the labels as they are, and the next try reads again.
+		j.PR.Labels = without(j.PR.Labels, r.uncreated...)
+		j.Verdict, mark = verdict.Of(j.Input), ""
+	}
+	now := store.CheckedPull{
+		Number: p.Number, Title: p.Title, Author: p.Author.Login(), URL: p.URL, Base: p.Base, Head: p.Head, Open: p.Open(), UpdatedAt: p.UpdatedAt,
+		Fingerprint: mark, Pass: j.Pass(), Check: message.CheckOf(j.Verdict), ManyLabels: manyLabels, DependsOn: j.dependsOn,
+		NoneAsked: notes.HasName(j.PR.Labels, notes.LabelNone) && notes.HasName(facts.Labels, notes.LabelNone),
+		Live:      r.todo.live || r.last != nil && r.last.Live,
 	}
 	if j.plan.Body != p.Body {
 		writes = append(writes, gh.UpdateBody(p.ID, j.plan.Body))
@@ -53,7 +63,23 @@ func (r *run) reconcile(ctx context.Context, view *gh.PullView) error {
 	if err := r.record(ctx, now); err != nil {
 		return err
 	}
-	return thread.postponed
+	if err := r.followUp(ctx, j, now); err != nil {
+		return err
+	}
+	return cmp.Or(thread.postponed, r.refusal)
+}
+
+// followUp has the pull request looked at again where another job may have overtaken this one:
+// that of a pull request on the same commit, or the drafts' while no row told it of this revert.
+func (r *run) followUp(ctx context.Context, j judged, now store.CheckedPull) error {
+	withdraws, err := r.withdraws(ctx, j.PR.Body, j.Release)
+	newSharedCheck := now.Shared && (r.last == nil || r.last.CheckID != now.CheckID || r.last.Head != now.Head)
+	if err != nil || !newSharedCheck && slices.Equal(withdraws, j.Withdraws) {
+		return err
+	}
+	again := job.PullHint{Origin: r.origin, Quiet: true}.Mark(r.number, queue.Live)
+	again.Delay = time.Second
+	return r.env.Queue.Mark(ctx, again)
 }
 
 // distrustIndex has the next try read and believe GitHub, since any part of a failed write may have happened.
@@ -66,73 +92,14 @@ func (r *run) distrustIndex(ctx context.Context) error {
 	return r.env.Store.PutCheckedPull(ctx, r.project.ID, last)
 }
 
-func containsFold(labels []string, name string) bool {
-	return slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, name) })
-}
-
-// wantedLabels returns all labels that the pull request should have.
-func (r *run) wantedLabels(p *gh.PullRequest, j judged) []string {
-	if !r.project.Config.StatusLabels || !p.Open() {
-		return j.plan.Labels
-	}
-	status := verdict.StatusLabels(j.Verdict)
-	labels := slices.DeleteFunc(slices.Clone(j.plan.Labels), func(label string) bool {
-		return containsFold(verdict.AllStatusLabels(), label) && !containsFold(status, label)
-	})
-	for _, label := range status {
-		if !containsFold(labels, label) {
-			labels = append(labels, label)
-		}
-	}
-	return labels
-}
-
-func (r *run) labelWrites(ctx context.Context, view *gh.PullView, wanted []string) ([]gh.Mutation, error) {
-	var add, remove []string
-	present := view.Pull.Labels.Nodes
-	for _, label := range present {
-		if !containsFold(wanted, label.Name) {
-			remove = append(remove, label.ID)
-		}
-	}
-	for _, name := range wanted {
-		if !containsFold(gh.Names(present), name) {
-			label, err := r.label(ctx, view, name)
-			if err != nil {
-				return nil, err
-			}
-			add = append(add, label.ID)
-		}
-	}
-	var writes []gh.Mutation
-	if add != nil {
-		writes = append(writes, gh.AddLabels(view.Pull.ID, add))
-	}
-	if remove != nil {
-		writes = append(writes, gh.RemoveLabels(view.Pull.ID, remove))
-	}
-	return writes, nil
-}
-
-// label finds one of the repository's labels, or creates it.
-func (r *run) label(ctx context.Context, view *gh.PullView, name string) (gh.Label, error) {
-	if i := slices.IndexFunc(view.Labels.Nodes, func(l gh.Label) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
-		return view.Labels.Nodes[i], nil
-	}
-	if !view.Labels.Partial() {
-		return r.github.CreateLabel(ctx, name)
-	}
-	if err := r.github.AllLabels(ctx, view); err != nil {
-		return gh.Label{}, err
-	}
-	return r.label(ctx, view, name)
-}
-
 func (r *run) checkWrites(ctx context.Context, view *gh.PullView, j judged, now *store.CheckedPull) ([]gh.Mutation, error) {
+	p := view.Pull
 	if !r.project.Config.Report.Check() {
+		if p.Open() && strings.EqualFold(view.Check().Conclusion, message.Failure) {
+			return []gh.Mutation{r.github.CreateCheckRun(r.checkRun(message.CheckOff(), p.Number, p.Head))}, nil
+		}
 		return nil, nil
 	}
-	p := view.Pull
 	var writes []gh.Mutation
 	for _, commit := range r.todo.demands {
 		if commit != p.Head || !p.Open() {
@@ -146,7 +113,9 @@ func (r *run) checkWrites(ctx context.Context, view *gh.PullView, j judged, now 
 	if err != nil {
 		return nil, err
 	}
-	now.Portable = len(sharers) == 1 && !j.byFiles
+	now.Shared = len(sharers) > 1
+	needsSearches := now.ManyLabels && len(j.plan.Sought) > 0 // which a write's reply cannot hold
+	now.Portable = !now.Shared && !j.byFiles && !needsSearches
 	run, err := r.commitCheck(ctx, view, j, sharers)
 	if err != nil {
 		return nil, err
@@ -163,5 +132,5 @@ func (r *run) stands(run gh.CheckRun, view *gh.PullView) bool {
 		return r.carried.ExternalID == run.ExternalID
 	}
 	// A lagging read may show an earlier run than the one last written.
-	return view.CheckID() == run.ExternalID && (r.last == nil || r.last.Head != run.Commit || r.last.CheckID == run.ExternalID)
+	return view.Check().ExternalID == run.ExternalID && (r.last == nil || r.last.Head != run.Commit || r.last.CheckID == run.ExternalID)
 }

@@ -2,12 +2,14 @@ package pulls
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"relnote/internal/command"
 	"relnote/internal/gh"
+	"relnote/internal/job"
 	"relnote/internal/message"
 	"relnote/internal/store"
 )
@@ -15,6 +17,8 @@ import (
 const (
 	// maxReplies is how many replies to refused commands a pull request gets. Later ones rewrite the last.
 	maxReplies = 3
+	// bodyID stands for the body where a comment's id is due.
+	bodyID = 0
 	// commentLag is how long a comment that relnote made is taken to exist though reads do not show it.
 	commentLag = 30 * time.Second
 )
@@ -30,9 +34,8 @@ type thread struct {
 
 func (r *run) thread(ctx context.Context, p *gh.PullRequest, j judged, now *store.CheckedPull) (thread, error) {
 	wanted := !j.Pass() && r.project.Config.Report.Comment()
-	refused := slices.ContainsFunc(j.plan.Refusals, func(refusal command.Refusal) bool { return refusal.CommentID != 0 })
 	settled := !wanted && r.last != nil && r.last.Comment == "" && r.last.Fingerprint != ""
-	if refused || !settled && len(r.statusComments(p)) == 0 {
+	if len(j.plan.Refusals) > 0 || !settled && len(r.statusComments(p)) == 0 {
 		if err := r.github.AllComments(ctx, p); err != nil {
 			return thread{}, err
 		}
@@ -41,7 +44,14 @@ func (r *run) thread(ctx context.Context, p *gh.PullRequest, j judged, now *stor
 	if p.Locked { // GitHub would refuse, and the check says the same
 		return t, nil
 	}
-	r.reply(ctx, &t, p, j.plan.Refusals)
+	replies, doubles := r.replies(p)
+	for _, comment := range doubles {
+		t.writes = append(t.writes, gh.DeleteComment(comment.ID))
+	}
+	r.answerBody(ctx, &t, p, j, replies[bodyID], now)
+	if r.refusal == nil { // A comment with a reply would not be heard on the next try.
+		r.answerComments(ctx, &t, p, j.plan.Refusals, replies)
+	}
 
 	existing := r.statusComments(p)
 	if r.last != nil && r.last.Comment != "" && time.Since(r.last.Commented) < commentLag && len(existing) == 0 {
@@ -52,12 +62,10 @@ func (r *run) thread(ctx context.Context, p *gh.PullRequest, j judged, now *stor
 		if r.last != nil {
 			now.Commented = r.last.Commented
 		}
-		if text := message.Comment(j.Verdict); strings.TrimSpace(text) != strings.TrimSpace(existing[0].Body) {
-			t.writes = append(t.writes, gh.UpdateComment(existing[0].ID, text))
-		}
+		t.reword(existing[0], message.Comment(j.Verdict))
 		existing = existing[1:] // what a lost reply doubled
 	} else if wanted && p.Open() && !p.IsDraft {
-		t.startsComment = r.todo.live && r.add(ctx, &t, p, message.Comment(j.Verdict))
+		t.startsComment = now.Live && r.add(ctx, &t, p, message.Comment(j.Verdict))
 		now.OwesComment = !t.startsComment
 	}
 	for _, comment := range existing {
@@ -80,33 +88,71 @@ func (r *run) add(ctx context.Context, t *thread, p *gh.PullRequest, text string
 	return true
 }
 
-// reply answers each comment with a refused command once.
-func (r *run) reply(ctx context.Context, t *thread, p *gh.PullRequest, refusals []command.Refusal) {
-	var answered []int64
-	var lastReply gh.Comment
+func (t *thread) reword(comment gh.Comment, text string) {
+	if strings.TrimSpace(text) != strings.TrimSpace(comment.Body) {
+		t.writes = append(t.writes, gh.UpdateComment(comment.ID, text))
+	}
+}
+
+// replies returns relnote's replies by the comment that they answer, and those that a lost response doubled.
+func (r *run) replies(p *gh.PullRequest) (replies map[int64]gh.Comment, doubles []gh.Comment) {
+	replies = map[int64]gh.Comment{}
 	for _, c := range p.Comments.Nodes {
 		switch to, ok := message.RepliesTo(c.Body); {
 		case !ok || c.Author.Login() != r.app:
-		case slices.Contains(answered, to): // a lost reply doubled it
-			t.writes = append(t.writes, gh.DeleteComment(c.ID))
+		case replies[to].ID != "":
+			doubles = append(doubles, c)
 		default:
-			answered, lastReply = append(answered, to), c
+			replies[to] = c
 		}
 	}
+	return replies, doubles
+}
+
+// answerBody keeps one reply to the body's refused lines while the pull request passes. A failing one's comment names them.
+func (r *run) answerBody(ctx context.Context, t *thread, p *gh.PullRequest, j judged, reply gh.Comment, now *store.CheckedPull) {
+	if !j.Pass() || len(j.Refusals) == 0 {
+		if reply.ID != "" && p.Open() {
+			t.writes = append(t.writes, gh.DeleteComment(reply.ID))
+		}
+		return
+	}
+	text := message.Reply(bodyID, j.Author, j.Refusals)
+	switch {
+	case reply.ID != "":
+		t.reword(reply, text)
+	case r.last != nil && time.Since(r.last.BodyAnswered) < commentLag:
+		now.BodyAnswered = r.last.BodyAnswered
+	case now.Live && !p.IsDraft && r.add(ctx, t, p, text):
+		now.BodyAnswered = time.Now()
+	case t.postponed != nil:
+		now.OwesComment = true
+	}
+}
+
+// answerComments gives each comment with a refused command one reply, which follows the comment's edits.
+func (r *run) answerComments(ctx context.Context, t *thread, p *gh.PullRequest, refusals []command.Refusal, replies map[int64]gh.Comment) {
 	byComment := map[int64][]command.Refusal{}
-	var pending []int64
 	for _, refusal := range refusals {
-		if id := refusal.CommentID; id != 0 && !slices.Contains(answered, id) {
-			byComment[id], pending = append(byComment[id], refusal), appendOnce(pending, id)
+		if id := refusal.CommentID; id != bodyID {
+			byComment[id] = append(byComment[id], refusal)
 		}
 	}
 	text := func(id int64) string { return message.Reply(id, byComment[id][0].Login, byComment[id]) }
-	room := maxReplies - len(answered)
-	if room > 0 {
+	var pending []int64
+	for _, id := range slices.Sorted(maps.Keys(byComment)) {
+		if reply, answered := replies[id]; !answered {
+			pending = append(pending, id)
+		} else if slices.ContainsFunc(r.todo.comments, func(c job.Comment) bool { return c.ID == id && c.Edited }) {
+			t.reword(reply, text(id))
+		}
+	}
+	answered := slices.DeleteFunc(slices.Collect(maps.Keys(replies)), func(id int64) bool { return id == bodyID })
+	if room := maxReplies - len(answered); room > 0 {
 		for _, id := range pending[max(0, len(pending)-room):] {
 			r.add(ctx, t, p, text(id))
 		}
 	} else if len(pending) > 0 && slices.Max(pending) > slices.Max(answered) {
-		t.writes = append(t.writes, gh.UpdateComment(lastReply.ID, text(slices.Max(pending))))
+		t.reword(replies[slices.Max(answered)], text(slices.Max(pending)))
 	}
 }

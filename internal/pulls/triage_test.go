@@ -24,3 +24,14 @@ func TestLabelsGivenAtTheOpeningAreNoSignOfALaggingRead(t *testing.T) {
 	assert.Error(t, after("opened", &labeled).lagging(project, bare))
 	assert.Error(t, after("unlabeled", bare).lagging(project, &labeled))
 }
+
+func TestAReadThatDiffersWithinTheEventsSecondIsActedOnAndStillDoubted(t *testing.T) {
+	project, read := work.Project{Config: config.Default()}, &gh.PullRequest{UpdatedAt: time.Now()}
+	event := &job.PullEvent{PullFacts: factsOf(read), Action: "labeled", UpdatedAt: read.UpdatedAt}
+	event.Labels = []string{"kind/bug"}
+	hints := todo{latest: event, received: time.Now().Add(-3 * time.Second)}
+	assert.NoError(t, hints.lagging(project, read))
+	assert.True(t, hints.differs(project, read))
+	assert.Error(t, work.LookAgain(hints.received))
+	assert.NoError(t, work.LookAgain(time.Now().Add(-work.LagLimit)))
+}

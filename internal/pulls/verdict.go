@@ -24,6 +24,8 @@ type judged struct {
 	plan command.Plan
 	// byFiles is set if another head commit could change the verdict.
 	byFiles bool
+	// dependsOn are the pull requests whose change could change it.
+	dependsOn []int
 }
 
 func (r *run) judge(ctx context.Context, view *gh.PullView, comments []job.Comment) (judged, error) {
@@ -53,11 +55,19 @@ func (r *run) judge(ctx context.Context, view *gh.PullView, comments []job.Comme
 	if in.Release, err = r.upcoming(ctx, pull.Base); err != nil {
 		return judged{}, err
 	}
-	if in.Withdraws, err = r.withdraws(ctx, pull, in.Release); err != nil {
+	if in.Withdraws, err = r.withdraws(ctx, pull.Body, in.Release); err != nil {
 		return judged{}, err
 	}
 	byFiles := len(in.Config.Exempt.Paths) > 0 || slices.Contains(in.Files, config.Path)
-	return judged{verdict.Of(in), plan, byFiles}, nil
+	return judged{verdict.Of(in), plan, byFiles, append(ancestors(pull), notes.Local(pull.Body.Reverts, r.github.FullName())...)}, nil
+}
+
+// ancestors returns all that a cherry-pick was picked from.
+func ancestors(pick accept.Pull) (numbers []int) {
+	for _, parent := range pick.Parents {
+		numbers = slices.Concat(numbers, []int{parent.Number}, ancestors(parent))
+	}
+	return numbers
 }
 
 // proposedConfig returns what is wrong with the configuration file, if the pull request changes it.
@@ -92,8 +102,8 @@ func (r *run) upcoming(ctx context.Context, branch string) (string, error) {
 }
 
 // withdraws returns the reverted pull requests that have an entry in the upcoming release.
-func (r *run) withdraws(ctx context.Context, pull accept.Pull, upcoming string) ([]int, error) {
-	reverted := notes.Local(pull.Body.Reverts, r.github.FullName())
+func (r *run) withdraws(ctx context.Context, body notes.Body, upcoming string) ([]int, error) {
+	reverted := notes.Local(body.Reverts, r.github.FullName())
 	if len(reverted) == 0 {
 		return nil, nil
 	}

@@ -26,6 +26,16 @@ type CheckedPull struct {
 	CheckID string        `json:"check_id,omitempty"`
 	// Portable is set if Check would hold for another head commit too.
 	Portable bool `json:"portable,omitempty"`
+	// Shared is set if other open pull requests have the same head commit.
+	Shared bool `json:"shared,omitempty"`
+	// DependsOn are the pull requests that this one cherry-picks or reverts.
+	DependsOn []int `json:"depends_on,omitempty"`
+	// NoneAsked is set if someone asked for the none label that it has, which is then more than a status.
+	NoneAsked bool `json:"none_asked,omitempty"`
+	// Live is set once a person's act on it was heard of, so it is not one that only a sweep has found.
+	Live bool `json:"live,omitempty"`
+	// BodyAnswered is when the reply to the body's refused lines was created.
+	BodyAnswered time.Time `json:"body_answered,omitzero"`
 	// Comment is the node of the status comment, and Commented the time when it was created.
 	Comment   string    `json:"comment,omitempty"`
 	Commented time.Time `json:"commented,omitzero"`
@@ -50,6 +60,11 @@ func (s *Store) OpenPullsAt(ctx context.Context, repository int64, head string) 
 	return list[CheckedPull](ctx, s, `SELECT data FROM checked_pulls WHERE repository = $1 AND head = $2 ORDER BY number`, repository, head)
 }
 
+// DependentPulls returns the open pull requests that depend on others.
+func (s *Store) DependentPulls(ctx context.Context, repository int64) ([]CheckedPull, error) {
+	return list[CheckedPull](ctx, s, `SELECT data FROM checked_pulls WHERE repository = $1 AND dependencies > 0 AND head <> ''`, repository)
+}
+
 // PutCheckedPull adds or replaces a pull request.
 func (s *Store) PutCheckedPull(ctx context.Context, repository int64, p CheckedPull) error {
 	openHead := p.Head
@@ -58,8 +73,9 @@ func (s *Store) PutCheckedPull(ctx context.Context, repository int64, p CheckedP
 			return s.DropCheckedPulls(ctx, repository, p.Number)
 		}
 	}
-	return s.write(ctx, sql(`INSERT INTO checked_pulls (repository, number, head, data) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (repository, number) DO UPDATE SET head = excluded.head, data = excluded.data`, repository, p.Number, openHead, encode(p)))
+	return s.write(ctx, sql(`INSERT INTO checked_pulls (repository, number, head, dependencies, data) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (repository, number) DO UPDATE SET head = excluded.head, dependencies = excluded.dependencies, data = excluded.data`,
+		repository, p.Number, openHead, len(p.DependsOn), encode(p)))
 }
 
 // DropCheckedPulls forgets pull requests.

@@ -41,6 +41,17 @@ func MayBeLagging(received time.Time) error {
 	return Lagging(received)
 }
 
+// LookAgain returns the error with which a job that has acted on a doubtful read
+// comes back a few times, 6, 24 and 96 seconds after the event. Then it returns nil.
+func LookAgain(received time.Time) error {
+	for age := 6 * time.Second; age < LagLimit; age *= 4 {
+		if wait := time.Until(received.Add(age)); wait > 0 {
+			return queue.Snooze(wait, "GitHub shows something else than its event did")
+		}
+	}
+	return nil
+}
+
 // Outcome tells the queue what a worker's error means.
 func (e *Env) Outcome(ctx context.Context, j queue.Job, err error) error {
 	if err == nil {

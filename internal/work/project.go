@@ -104,6 +104,8 @@ func configInForce(ctx context.Context, client *gh.Client, before Project, read 
 		return before.ValidConfig, text, nil
 	}
 	earlier, err := client.EarlierConfigs(ctx, holder)
+	owners, _ := read.OwnersConfigFile() // in force before the repository had a file of its own
+	earlier = append(earlier, owners)
 	if i := slices.IndexFunc(earlier, isValid); i >= 0 {
 		valid = earlier[i]
 	}
