@@ -23,3 +23,15 @@ func (d *Draft) Accept(in Note) error {
 	}
 	return nil
 }
+
+// Decline records that a reviewer prefers the entry's text to a late one.
+func (d *Draft) Decline(number int, late string) error {
+	n, err := d.find(number)
+	if err == nil && n.Declined != digest(late) {
+		n.Declined, d.touched = digest(late), true
+	}
+	return err
+}
+
+// Settles reports whether a late note needs no decision any more: the entry says the same, or it was declined.
+func (e Entry) Settles(late string) bool { return e.Record.Text == late || e.declined == digest(late) }

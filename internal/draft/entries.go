@@ -21,6 +21,8 @@ type Entry struct {
 	ReviewedBy                         string
 	// Version changes whenever the entry does.
 	Version string
+
+	declined string
 }
 
 // Entries returns every record, also hidden and withdrawn ones, by number.
@@ -28,7 +30,7 @@ func (d *Draft) Entries() []Entry {
 	entries := make([]Entry, 0, len(d.notes))
 	for _, n := range d.sortedNotes() {
 		e := Entry{
-			Record: n.record, Heading: n.Heading, MergedAt: n.MergedAt, ReviewedBy: n.ReviewedBy,
+			Record: n.record, Heading: n.Heading, MergedAt: n.MergedAt, ReviewedBy: n.ReviewedBy, declined: n.Declined,
 			Edited: n.Edited, Adopted: n.Adopted, Hidden: n.Hidden, Withdrawn: n.Withdrawn && !n.Restored,
 		}
 		e.Record.DoNotPublish = !n.stands()

@@ -47,6 +47,8 @@ type state struct {
 	Listed     bool   `json:"listed,omitempty"`
 	Kind       string `json:"kind,omitempty"`
 	ReviewedBy string `json:"reviewed_by,omitempty"`
+	// Declined is a digest of a late note that a reviewer has turned down.
+	Declined string `json:"declined,omitempty"`
 
 	// Links are the pull request's URLs in hand-edited entries, where the record has another.
 	Links []string `json:"links,omitempty"`

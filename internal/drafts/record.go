@@ -93,7 +93,7 @@ func summarize(row *store.Release, d *draft.Draft) {
 		if !exists || entry.Withdrawn {
 			return false
 		}
-		lateOpen := a.Late != nil && entry.Record.Text != a.Late.Text
+		lateOpen := a.Late != nil && !entry.Settles(a.Late.Text)
 		kindOpen := a.Lack == accept.LackKind && entry.Heading == notes.UncategorizedHeading
 		return entry.Hidden || !lateOpen && !kindOpen
 	})

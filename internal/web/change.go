@@ -97,7 +97,8 @@ func (v visit) commit(d desk, c review.Change) (err error) {
 	// A closed tab must not cut off a commit from its record in the index.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.r.Context()), changeTimeout)
 	defer cancel()
-	if c.Style = d.Project.Config.Style.Preset; c.Action == review.AcceptLate {
+	c.Style = d.Project.Config.Style.Preset
+	if c.Action == review.AcceptLate || c.Action == review.DeclineLate {
 		if c.Late, err = v.lateNote(ctx, d, c.Number); err != nil {
 			return err
 		}

@@ -19,16 +19,20 @@ func TestNoneOrAPlaceholderIsNotSavedAsAnEntry(t *testing.T) {
 	assert.Equal(t, before, w.draft())
 }
 
-func TestKeepingTheDraftsTextShowsBesideTheLateOne(t *testing.T) {
+func TestADeclinedLateNoteLeavesTheListUntilItChangesAgain(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, note)
 	w.repo.Pull(1).Edit("contributor", block("Something else."))
 	w.settle()
 	c := w.signIn("maintainer")
-	late := c.press(c.get(releasePath), "#late", "review").text("#late")
-	assert.Contains(t, late, "reviewed, by maintainer")
-	assert.NotContains(t, late, "Keep the draft's text")
+	assert.NotContains(t, c.press(c.get(releasePath), "#late", "decline-late").text("main"), "Something else.")
+	w.settle()
+	assert.NotContains(t, c.get(releasePath).text("main"), "Something else.")
 	assert.Contains(t, w.draft(), note)
+
+	w.repo.Pull(1).Edit("contributor", block("A third wording."))
+	w.settle()
+	assert.Contains(t, c.get(releasePath).text("#late"), "A third wording.")
 }
 
 func TestAShortenedAddressLeadsToTheRepository(t *testing.T) {

@@ -19,6 +19,7 @@ const (
 	SaveAndReview Action = "save-and-review"
 	Improve       Action = "improve"
 	AcceptLate    Action = "accept-late"
+	DeclineLate   Action = "decline-late"
 	Hide          Action = "hide"
 	Show          Action = "show"
 	Review        Action = "review"
@@ -28,7 +29,7 @@ const (
 // verbs start a commit's subject.
 var verbs = map[Action]string{
 	Save: "Edit", SaveAndReview: "Edit and review", Improve: "Apply the style advice to", AcceptLate: "Accept the late text of",
-	Hide: "Hide", Show: "Restore", Review: "Review", Unreview: "Take back the review of",
+	DeclineLate: "Decline the late text of", Hide: "Hide", Show: "Restore", Review: "Review", Unreview: "Take back the review of",
 }
 
 // Known reports whether a is one of the actions.
@@ -43,7 +44,7 @@ type Change struct {
 	Version string
 	// Text and Kind are for saving. An empty Kind leaves the kinds as they are.
 	Text, Kind string
-	// Late is for AcceptLate, and Style for Improve.
+	// Late is for AcceptLate and DeclineLate, and Style for Improve.
 	Late  draft.Note
 	Style style.Preset
 }
@@ -94,6 +95,8 @@ func (c Change) act(d *draft.Draft, e draft.Entry) error {
 		return d.Reword(c.Number, style.Advise(e.Record.Text, c.Style, e.Record.ActionRequired).Suggestion)
 	case AcceptLate:
 		return d.Accept(c.Late)
+	case DeclineLate:
+		return d.Decline(c.Number, c.Late.Record.Text)
 	case Hide, Show:
 		return d.SetHidden(c.Number, c.Action == Hide)
 	case Review:
