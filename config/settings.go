@@ -128,6 +128,8 @@ func (e *environment) database(name string) string {
 		// These would quietly become a file's name, password and all.
 		!isURL && (strings.Contains(location, "host=") || strings.Contains(location, "password=") || strings.HasPrefix(location, "postgres:")):
 		e.refuse(name, accepts)
+	case strings.HasPrefix(location, "~"): // only a shell expands it
+		e.refuse(name, "a path written out in full, without ~")
 	}
 	return location
 }

@@ -108,6 +108,7 @@ func TestAWrongSettingIsNamedAndNotRepeated(t *testing.T) {
 		{variables{"RELNOTE_PUBLIC_URL": "https://example.com/relnote"}, "without a path"},
 		{variables{"RELNOTE_DATABASE": "mysql://user:s3cret@db/relnote"}, "RELNOTE_DATABASE must be"},
 		{variables{"RELNOTE_DATABASE": "host=db password=s3cret"}, "RELNOTE_DATABASE must be"},
+		{variables{"RELNOTE_DATABASE": "~/relnote.db"}, "without ~"},
 		{variables{"RELNOTE_DATABASE": ""}, "RELNOTE_DATABASE must be set"},
 		{variables{"RELNOTE_DRAFT_DELAY": "2"}, "RELNOTE_DRAFT_DELAY must be a duration"},
 		{variables{"RELNOTE_SWEEP_INTERVAL": "0s"}, "RELNOTE_SWEEP_INTERVAL must be"},

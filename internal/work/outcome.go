@@ -3,6 +3,7 @@ package work
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -76,6 +77,7 @@ func (e *Env) Outcome(ctx context.Context, j queue.Job, err error) error {
 		}
 	case gh.IsUnauthorized(err):
 		e.App.Forget(j.Installation)
+		return fmt.Errorf(`GitHub rejects the App's credentials; if that lasts, run "bot doctor": %w`, err)
 	case gh.IsRace(err) && j.Attempts < 5:
 		return queue.Snooze(time.Duration(j.Attempts)*250*time.Millisecond, "someone else wrote first")
 	case gh.IsRefusal(err):
