@@ -14,6 +14,7 @@ func TestAnyMixOfMarkdown(t *testing.T) {
 	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
 		"\n", "\n", "\n", "\n\n", "\r", "\r\n", " ", "  ", "\t", "- ", "-", "1. ", "> ", "# ", "\\", "`", "```", "````", "~~~", "a", "NONE", "\uFEFF",
 		"```release-note", "```release-note\n", "\n```\n", ":bug", "**Release note**:", "```docs", "<!--", "-->", "<pre>", "</pre>", "<details>",
+		"<code>", "</code>", "```release-note a```",
 		"/kind bug", "Backport of", "Reverts ", "#1", ",", "https://example.com",
 	}), 5, 40)
 	rapid.Check(t, func(t *rapid.T) { checkAnyBody(t, strings.Join(pieces.Draw(t, "pieces"), "")) })

@@ -91,12 +91,13 @@ func (s *bodyScanner) pastComments(offset int) int {
 	}
 }
 
-// readMidLineFence takes a code span for the one-line form if nothing follows it on its line.
+// readMidLineFence takes a code span for the one-line form if no text follows it on its line.
 // In mid-sentence it is an example.
 func (s *bodyScanner) readMidLineFence(span byteRange) {
 	code := s.source[span.start:span.end]
 	fence := fenceAtStart(code)
-	if fence == "" || s.ignoring() || strings.Contains(code, "\n") || !s.ahead.endsLine(s.pastComments(span.end)) {
+	last := s.ahead.endsLine(span.end) || strings.HasPrefix(strings.TrimLeft(s.source[span.end:], " \t"), commentOpener)
+	if fence == "" || !last || s.ignoring() || strings.Contains(code, "\n") {
 		return
 	}
 	if info, ok := readFenceInfo(trimBlank(code[len(fence):len(code)-len(fence)]), true, false, false); ok {

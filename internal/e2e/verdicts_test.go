@@ -57,7 +57,7 @@ func TestARemovalOutlastsTheBodysLine(t *testing.T) {
 }
 
 func TestASharedCheckRecoversFromAPullRequestThatWasNeverJudged(t *testing.T) {
-	run(t, func(t *testing.T, w *world) {
+	run(t, func(_ *testing.T, w *world) {
 		w.branch("release-1.4", "main")
 		var bare *standin.Pull
 		w.Hub.Unheard(func() { bare = w.repo.Open(standin.Proposal{Head: "work"}) })
@@ -188,7 +188,7 @@ func TestDeletingALabelIsNoticedIfItBears(t *testing.T) {
 }
 
 func TestAFirstFileThatIsBrokenLeavesTheOwnersInForce(t *testing.T) {
-	runUninstalled(t, func(t *testing.T, w *world) {
+	runUninstalled(t, func(_ *testing.T, w *world) {
 		w.beside("example/.github").repo.Commit(maintainer, "main", "Configure relnote", standin.Files{config.Path: "enforce: false"})
 		w.configure("enforce: [")
 		w.install()
