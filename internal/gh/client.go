@@ -38,13 +38,16 @@ type Client struct {
 	strain     int
 }
 
-// NewReader returns a client for a person's token. It must not be used to write.
+// NewReader returns a client for a person's token, or for none. It must not be used to write.
 func NewReader(config githubapp.Config, token string) (*Client, error) {
 	base, err := url.Parse(strings.TrimSuffix(config.V3APIURL, "/") + "/")
 	if err != nil {
 		return nil, err
 	}
-	rest := github.NewClient(&http.Client{Timeout: requestTimeout}).WithAuthToken(token)
+	rest := github.NewClient(&http.Client{Timeout: requestTimeout})
+	if token != "" {
+		rest = rest.WithAuthToken(token)
+	}
 	rest.BaseURL, rest.UserAgent = base, userAgent
 	return &Client{rest: rest, graphQLURL: config.V4APIURL, readTries: 6}, nil
 }

@@ -3,7 +3,6 @@ package gh
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/google/go-github/v56/github"
 	"github.com/palantir/go-githubapp/githubapp"
@@ -97,7 +96,7 @@ func eachPage(ctx context.Context, c *Client, fetch func(*github.ListOptions) (*
 
 // unlessDenied drops an error that is GitHub's way to say "no access".
 func unlessDenied(err error) error {
-	if _, limited := RateLimit(err, time.Time{}); !limited && (IsNotFound(err) || IsRefusal(err)) {
+	if IsNotFound(err) || IsRefusal(err) {
 		return nil
 	}
 	return err

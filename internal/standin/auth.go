@@ -70,7 +70,7 @@ func (h *Hub) issue(prefix string, c caller) string {
 
 func (h *Hub) authenticate(header string) (c caller, ok bool) {
 	if header == "" {
-		return caller{}, true
+		return caller{}, !h.privateMode
 	}
 	_, token, _ := strings.Cut(header, " ")
 	if c, ok := h.tokens[token]; ok {
@@ -82,6 +82,13 @@ func (h *Hub) authenticate(header string) (c caller, ok bool) {
 	issuer := fmt.Sprint(claims["iss"])
 	shortLived := !claims.VerifyExpiresAt(time.Now().Add(10*time.Minute+time.Second).Unix(), false)
 	return caller{app: true}, err == nil && shortLived && (issuer == fmt.Sprint(h.app.ID) || issuer == h.app.ClientID)
+}
+
+// SetPrivateMode refuses every request without a token, as an Enterprise Server may.
+func (h *Hub) SetPrivateMode(on bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.privateMode = on
 }
 
 func (c caller) sees(r *Repo) bool {

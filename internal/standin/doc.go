@@ -48,7 +48,7 @@
 //	Requests:   Intercept, Once, FailRandomly, SetLatency, Throttle, SetLag, RevokeTokens
 //	Deliveries: Hold, Release, ReleaseReversed, Unheard, SetDeliveryFaults, DeliverTo,
 //	            SetParallel, Redeliver
-//	Set-up:     EditApp, EditInstallation, SetHookURL
+//	Set-up:     EditApp, EditInstallation, SetHookURL, SetPrivateMode
 //
 // Everything is safe for concurrent use. Webhooks go to loopback addresses only;
 // one for any other host is listed as failed.

@@ -39,6 +39,7 @@ type Hub struct {
 	repoNames     map[string]*Repo // by lower-case name, former ones included
 	nodes         map[string]node
 	installations []*Installation
+	privateMode   bool
 	tokens        map[string]caller
 	personalToken string
 	manifests     map[string]App    // by conversion code

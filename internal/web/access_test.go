@@ -30,6 +30,18 @@ func TestAnyoneReadsAPublicRepository(t *testing.T) {
 	}
 }
 
+func TestPublicMeansSignedInWhereGitHubIsInPrivateMode(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, note)
+	w.Hub.SetPrivateMode(true)
+	stranger, colleague := w.stranger(), w.signIn("outsider")
+	for _, path := range repositoryPages {
+		assert.Equal(t, http.StatusNotFound, stranger.get(path).Status, path)
+		assert.Equal(t, http.StatusOK, colleague.get(path).Status, path)
+	}
+	assert.NotContains(t, stranger.get("/").text("main"), "widget")
+}
+
 func TestAPrivateRepositoryLooksLikeNone(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, note)

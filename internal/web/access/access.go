@@ -16,6 +16,7 @@ import (
 
 	"github.com/palantir/go-githubapp/githubapp"
 
+	"relnote/config"
 	"relnote/internal/gh"
 	"relnote/internal/store"
 	"relnote/internal/work"
@@ -59,7 +60,7 @@ func (g *Guard) Find(ctx context.Context, token, owner, name string) (Repository
 	if err == nil || errors.Is(err, ErrSignedOut) {
 		return found, err
 	}
-	public, publicErr := g.public(ctx, func(r store.Repository) bool { return strings.EqualFold(r.FullName(), owner+"/"+name) })
+	public, publicErr := g.public(ctx, token, func(r store.Repository) bool { return strings.EqualFold(r.FullName(), owner+"/"+name) })
 	switch {
 	case len(public) > 0:
 		return public[len(public)-1], nil
@@ -107,7 +108,7 @@ func (g *Guard) Readable(ctx context.Context, token string) ([]Repository, error
 		granted, grantedErr = g.askAs(ctx, token, "", freshFor, func(ctx context.Context, c *gh.Client) (gh.Accesses, error) { return c.Granted(ctx) })
 	}
 	var own []Repository
-	public, err := g.public(ctx, func(r store.Repository) bool {
+	public, err := g.public(ctx, token, func(r store.Repository) bool {
 		access, ok := granted[r.ID]
 		if ok {
 			own = append(own, Repository{r, access.Write})
@@ -121,7 +122,7 @@ func (g *Guard) Readable(ctx context.Context, token string) ([]Repository, error
 
 // public offers every indexed repository to wanted, and returns those of them that anyone may read.
 // It asks once for a whole installation, so that strangers cannot use up its rate limit.
-func (g *Guard) public(ctx context.Context, wanted func(store.Repository) bool) ([]Repository, error) {
+func (g *Guard) public(ctx context.Context, token string, wanted func(store.Repository) bool) ([]Repository, error) {
 	all, err := g.env.Store.Repositories(ctx)
 	indexedAsPublic, candidates := map[int64][]int64{}, map[int64][]store.Repository{}
 	for _, r := range all {
@@ -146,7 +147,27 @@ func (g *Guard) public(ctx context.Context, wanted func(store.Repository) bool) 
 			}
 		}
 	}
+	if token == "" && len(public) > 0 {
+		if open, askErr := g.isOpenToAll(ctx, public[0]); !open {
+			return nil, errors.Join(err, askErr)
+		}
+	}
 	return public, err
+}
+
+// isOpenToAll reports whether GitHub itself shows a public repository without sign-in.
+// An Enterprise Server in private mode does not: there, public means the whole company.
+func (g *Guard) isOpenToAll(ctx context.Context, sample Repository) (bool, error) {
+	if g.gitHub.WebURL == config.GitHubCom {
+		return true, nil
+	}
+	shown, err := g.askAs(ctx, "", "anything", freshFor, func(ctx context.Context, c *gh.Client) (gh.Accesses, error) {
+		return c.AccessTo(ctx, sample.Owner, sample.Name)
+	})
+	if errors.Is(err, ErrSignedOut) {
+		return false, nil
+	}
+	return len(shown) > 0, err
 }
 
 func (g *Guard) covered(ctx context.Context, installation int64) (gh.Accesses, error) {
