@@ -42,7 +42,7 @@ func (p *page) problems(v verdict.Verdict) {
 			p.paste(notes.Block{Text: notes.Sample})
 		}
 	}
-	if slices.ContainsFunc(v.Problems, func(problem notes.Problem) bool { return problem.Rule != verdict.RuleConfig }) {
+	if slices.ContainsFunc(v.Problems, isAboutTheText) {
 		p.say("To edit the description, open the **…** menu at its top right. Saving it checks the pull request again; no push is needed.")
 	}
 	if !v.Config.Enforce {
@@ -128,4 +128,8 @@ func (p *page) refusedLines(v verdict.Verdict) {
 		p.say("### Commands in the description that had no effect")
 		p.refusals(v.Refusals)
 	}
+}
+
+func isAboutTheText(problem notes.Problem) bool {
+	return problem.Rule != verdict.RuleConfig && problem.Rule != notes.RuleMissingKind
 }
