@@ -6,6 +6,8 @@ import (
 
 	"relnote/internal/accept"
 	"relnote/internal/gh"
+	"relnote/internal/release"
+	"relnote/notes"
 )
 
 // addParents gives each cherry-pick its parents, reading all that are not known in one go.
@@ -68,4 +70,14 @@ func (r *Reader) parentAt(ctx context.Context, parent gh.PullRequest, pick accep
 	pulls := []accept.Pull{pull}
 	err = r.addParents(ctx, pulls, depth-1)
 	return pulls[0], err
+}
+
+func (r *Reader) parentsOf(p accept.Pull) []int {
+	if len(p.Body.Parents) == 0 {
+		return nil
+	}
+	if _, isRelease := release.SchemeOf(r.Config).Branch(p.Base); !isRelease {
+		return nil
+	}
+	return slices.DeleteFunc(notes.Local(p.Body.Parents, r.GitHub.FullName()), func(n int) bool { return n == p.Number })
 }

@@ -11,7 +11,6 @@ import (
 	"relnote/config"
 	"relnote/internal/accept"
 	"relnote/internal/gh"
-	"relnote/internal/release"
 	"relnote/notes"
 )
 
@@ -80,33 +79,6 @@ func (r *Reader) earlier(number int) *accept.Pull {
 	return nil
 }
 
-func editedSinceMerge(p *gh.PullRequest) bool { return !p.LastEditedAt.Before(p.MergedAt) }
-
-func isCurrent(earlier *accept.Pull, p *gh.PullRequest) bool {
-	return earlier != nil && earlier.Seen == accept.Digest(p.Body) && !p.LastEditedAt.After(earlier.Through)
-}
-
-// fetchEdits reads again, with their history, those that were edited after the merge.
-func (r *Reader) fetchEdits(ctx context.Context, merged []gh.PullRequest) error {
-	var numbers []int
-	place := map[int]int{}
-	for i := range merged {
-		if p := &merged[i]; editedSinceMerge(p) && len(p.Edits.Nodes) == 0 && !isCurrent(r.earlier(p.Number), p) {
-			numbers, place[p.Number] = append(numbers, p.Number), i
-		}
-	}
-	detail := Detail(r.Config)
-	detail.Edits = true
-	again, err := r.GitHub.Pulls(ctx, numbers, detail)
-	if err == nil && len(again) < len(numbers) {
-		err = gh.ErrNoPull
-	}
-	for _, p := range again {
-		merged[place[p.Number]] = p
-	}
-	return err
-}
-
 func (r *Reader) facts(p *gh.PullRequest) accept.Pull {
 	author := p.Author.Login()
 	pull := accept.Pull{
@@ -144,82 +116,6 @@ func (r *Reader) accept(ctx context.Context, p *gh.PullRequest, earlier *accept.
 	return pull, err
 }
 
-func (r *Reader) text(ctx context.Context, p *gh.PullRequest, earlier *accept.Pull) (accept.Text, error) {
-	parse := r.Dialect(p).Parse
-	switch {
-	case !editedSinceMerge(p):
-		return accept.Unedited(p.Body, parse), nil
-	case isCurrent(earlier, p):
-		return earlier.Text, nil
-	}
-	revisions, err := r.Revisions(ctx, p)
-	if err != nil {
-		return accept.Text{}, err
-	}
-	history := accept.History{Current: p.Body, Revisions: revisions, MergedAt: p.MergedAt, AtMerge: r.AtMerge[p.Number], Parse: parse}
-	maintainers := map[string]bool{}
-	for _, change := range history.Changes() {
-		if !change.ByApp {
-			if maintainers[change.By], err = r.mayCorrect(ctx, p, change.By); err != nil {
-				return accept.Text{}, err
-			}
-		}
-	}
-	if earlier == nil {
-		return history.Replay(nil, maintainers), nil
-	}
-	return history.Replay(&earlier.Text, maintainers), nil
-}
-
-// Revisions returns a body's whole history, oldest first. The pull request must have been read with its edits.
-func (r *Reader) Revisions(ctx context.Context, p *gh.PullRequest) ([]accept.Revision, error) {
-	if err := r.GitHub.AllEdits(ctx, p); err != nil {
-		return nil, err
-	}
-	var revisions []accept.Revision
-	for _, edit := range p.Edits.Nodes {
-		revisions = append(revisions, accept.Revision{At: edit.EditedAt, By: edit.Editor.Login(), Body: edit.Body()})
-	}
-	// GitHub promises no order. Within one second, only the end at which the current body stands tells it.
-	if n := len(revisions); n > 1 {
-		first, last := revisions[0], revisions[n-1]
-		if first.At.After(last.At) || first.At.Equal(last.At) && first.Body != nil && *first.Body == p.Body {
-			slices.Reverse(revisions)
-		}
-	}
-	slices.SortStableFunc(revisions, func(a, b accept.Revision) int { return a.At.Compare(b.At) })
-	for i, revision := range revisions {
-		byOtherBot := strings.HasSuffix(revision.By, "[bot]") && revision.By != p.Author.Login()
-		revisions[i].ByApp = revision.By == r.App || r.App == "" && byOtherBot && i > 0 && confirms(revisions[i-1], revision)
-	}
-	if len(revisions) == maxRevisions { // those that followed the first may be gone
-		revisions = slices.Insert(revisions, 1, accept.Revision{At: revisions[0].At})
-	}
-	return revisions, nil
-}
-
-func confirms(before, after accept.Revision) bool {
-	return before.Body != nil && after.Body != nil && strings.Count(*after.Body, accept.Confirmation) > strings.Count(*before.Body, accept.Confirmation)
-}
-
-func (r *Reader) title(ctx context.Context, p *gh.PullRequest) (string, error) {
-	var changes []accept.Retitle
-	for _, event := range p.Events.Nodes {
-		if event.Type != gh.Retitled || event.CreatedAt.Before(p.MergedAt) {
-			continue
-		}
-		change := accept.Retitle{From: event.PreviousTitle, To: event.CurrentTitle}
-		if r.Config.Rules().TitleFallback {
-			var err error
-			if change.ByMaintainer, err = r.mayCorrect(ctx, p, event.Actor.Login()); err != nil {
-				return "", err
-			}
-		}
-		changes = append(changes, change)
-	}
-	return accept.Title(p.Title, changes), nil
-}
-
 // ExemptFiles reports whether every file of a pull request needs no note. It reads further pages only while that may hold.
 func (r *Reader) ExemptFiles(ctx context.Context, p *gh.PullRequest) (bool, error) {
 	allExempt := func() bool {
@@ -230,43 +126,4 @@ func (r *Reader) ExemptFiles(ctx context.Context, p *gh.PullRequest) (bool, erro
 	}
 	err := r.GitHub.AllFiles(ctx, p)
 	return allExempt(), err
-}
-
-// mayCorrect reports whether someone's edit after the merge counts. A person's token may not be
-// allowed to ask, but GitHub lets no person except the author edit without write access.
-func (r *Reader) mayCorrect(ctx context.Context, p *gh.PullRequest, login string) (bool, error) {
-	if r.App == "" && login != p.Author.Login() {
-		return !strings.HasSuffix(login, "[bot]"), nil
-	}
-	return r.IsMaintainer(ctx, login)
-}
-
-// Remember records permissions that came with another read.
-func (r *Reader) Remember(maintainers map[string]bool) { r.maintainers = maintainers }
-
-// IsMaintainer asks GitHub once for each person.
-func (r *Reader) IsMaintainer(ctx context.Context, login string) (bool, error) {
-	if is, ok := r.maintainers[login]; ok {
-		return is, nil
-	}
-	is, err := r.GitHub.IsMaintainer(ctx, login)
-	// A person's token without push access may not ask; then the author's later edits do not count.
-	if err != nil && (r.App != "" || !gh.IsRefusal(err)) {
-		return false, err
-	}
-	if r.maintainers == nil {
-		r.maintainers = map[string]bool{}
-	}
-	r.maintainers[login] = is
-	return is, nil
-}
-
-func (r *Reader) parentsOf(p accept.Pull) []int {
-	if len(p.Body.Parents) == 0 {
-		return nil
-	}
-	if _, isRelease := release.SchemeOf(r.Config).Branch(p.Base); !isRelease {
-		return nil
-	}
-	return slices.DeleteFunc(notes.Local(p.Body.Parents, r.GitHub.FullName()), func(n int) bool { return n == p.Number })
 }
