@@ -31,6 +31,19 @@ var (
 	})
 )
 
+var cvssRatings = []string{"None", "Low", "Medium", "High", "Critical"}
+
+// inUsualCase returns the CVE with its id, vector and rating in the letter case of their standards.
+func (c CVE) inUsualCase() CVE {
+	c.ID, c.Vector = strings.ToUpper(c.ID), strings.ToUpper(c.Vector)
+	for _, rating := range cvssRatings {
+		if strings.EqualFold(rating, c.Rating) {
+			c.Rating = rating
+		}
+	}
+	return c
+}
+
 // validate names everything that is wrong with the CVE.
 func (c CVE) validate() error {
 	var faults []string
@@ -45,7 +58,7 @@ func (c CVE) validate() error {
 	require(strings.TrimSpace(c.Description) != "", "description is missing")
 	require(cvssVectorPattern().MatchString(c.Vector), "vector must be a CVSS 3 vector, such as CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:N/A:N")
 	require(c.Score > 0 && c.Score <= 10, "score must be above 0 and at most 10")
-	require(slices.Contains([]string{"None", "Low", "Medium", "High", "Critical"}, c.Rating), "rating must be None, Low, Medium, High or Critical")
+	require(slices.Contains(cvssRatings, c.Rating), "rating must be None, Low, Medium, High or Critical")
 	require(c.Issue == "" || err == nil && strings.HasPrefix(issue.Scheme, "http") && !strings.ContainsAny(c.Issue, " <>`"), "issue must be a URL")
 	if len(faults) > 0 {
 		return errors.New(strings.Join(faults, "; "))

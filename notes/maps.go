@@ -88,11 +88,12 @@ func (d Document) WithMaps(maps []Map) (mapped Document, warnings []string, err 
 		if m.Note != nil {
 			m.Note.applyTo(rec)
 		}
-		if cve := m.DataFields.CVE; cve != nil {
+		if m.DataFields.CVE != nil {
+			cve := m.DataFields.CVE.inUsualCase()
 			if err := cve.validate(); err != nil {
 				return Document{}, nil, fmt.Errorf("%s: the CVE of #%d: %w", m.File, m.PR, err)
 			}
-			d.CVEs = append(slices.DeleteFunc(d.CVEs, func(c CVE) bool { return c.ID == cve.ID }), *cve)
+			d.CVEs = append(slices.DeleteFunc(d.CVEs, func(c CVE) bool { return c.ID == cve.ID }), cve)
 		}
 	}
 	return d, warnings, nil

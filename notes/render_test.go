@@ -119,6 +119,15 @@ A crafted path.
 `, notes.Render(doc, notes.DefaultRules()))
 }
 
+func TestACVEReadsAlikeInAnyLetterCase(t *testing.T) {
+	want, err := applyMapFiles(t, fstest.MapFS{"cve.yaml": {Data: []byte(sampleCVEMap)}})
+	require.NoError(t, err)
+	typed := strings.NewReplacer("Medium", "MEDIUM", "CVE-", "cve-", "CVSS:3.0/AV:N", "cvss:3.0/av:n").Replace(sampleCVEMap)
+	got, err := applyMapFiles(t, fstest.MapFS{"cve.yaml": {Data: []byte(typed)}})
+	require.NoError(t, err)
+	assert.Equal(t, want.CVEs, got.CVEs)
+}
+
 func TestAnIncompleteCVEIsRefused(t *testing.T) {
 	broken := strings.NewReplacer("vector:", "other:", "6.3", "11").Replace(sampleCVEMap)
 	_, err := applyMapFiles(t, fstest.MapFS{"cve.yaml": {Data: []byte(broken)}})
