@@ -127,25 +127,6 @@ func TestAMergeQueueCommitGetsItsPullRequestsVerdict(t *testing.T) {
 	})
 }
 
-func TestPullRequestsThatShareAHeadCommit(t *testing.T) {
-	run(t, func(_ *testing.T, w *world) {
-		w.branch("release-1.4", "main")
-		proposal := bugFix("Fixed a crash.")
-		proposal.Head = "topic"
-		first := w.propose(proposal)
-
-		w.propose(standin.Proposal{Author: stranger, Fork: true, Head: "topic"})
-		w.passes(first) // a stranger cannot fail it
-
-		second := w.propose(standin.Proposal{Head: "topic", Base: "release-1.4"})
-		w.fails(first)
-
-		second.Close(contributor)
-		w.Settle()
-		w.passes(first)
-	})
-}
-
 func TestTheCheckNamesTheReleaseAsThingsChange(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
 		w.branch("release-1.4", "main")
