@@ -47,11 +47,27 @@ func TestASharedCheckRecoversThoughReadsStillShowTheClosedPullRequest(t *testing
 	})
 }
 
+func TestASharedCheckRecoversFromAPullRequestThatWasNeverJudged(t *testing.T) {
+	run(t, func(_ *testing.T, w *world) {
+		passing, failing := w.twins()
+		passing.Base, failing.Base = failing.Base, passing.Base
+		var bare *standin.Pull
+		w.Hub.Unheard(func() { bare = w.repo.Open(failing) })
+		pr := w.propose(passing)
+		w.fails(pr)
+
+		bare.Close(contributor)
+		w.Settle()
+		w.passes(pr)
+	})
+}
+
 func TestASharedCheckOutlastsTheLateWriteOfAnEarlierVerdict(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
 		passing, failing := w.twins()
 		w.Hub.Once("createCheckRun", standin.Fault{Before: func() {
 			second := w.repo.Open(failing)
+			// Not w.await: this runs on the stand-in's goroutine, which may not stop the test.
 			assert.Eventually(t, func() bool { return len(second.Checks()) > 0 }, time.Minute, time.Millisecond)
 		}})
 		w.fails(w.propose(passing))

@@ -56,21 +56,6 @@ func TestARemovalOutlastsTheBodysLine(t *testing.T) {
 	})
 }
 
-func TestASharedCheckRecoversFromAPullRequestThatWasNeverJudged(t *testing.T) {
-	run(t, func(_ *testing.T, w *world) {
-		w.branch("release-1.4", "main")
-		var bare *standin.Pull
-		w.Hub.Unheard(func() { bare = w.repo.Open(standin.Proposal{Head: "work"}) })
-		twin := into("release-1.4", bugFix("Fixed a crash."))
-		twin.Head = "work"
-		pr := w.propose(twin)
-		w.fails(pr)
-		bare.Close(contributor)
-		w.Settle()
-		w.passes(pr)
-	})
-}
-
 func TestChecksFollowWhatTheyPickOrRevert(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
 		w.branch("release-1.4", "main")
